@@ -1,0 +1,1 @@
+"""Files to library: scanning, decoding, metadata, places, events, the store and its vector index."""

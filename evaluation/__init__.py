@@ -1,0 +1,1 @@
+"""Benchmarks: a small loader for each, one scorer, one report."""

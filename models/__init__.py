@@ -1,0 +1,1 @@
+"""Pretrained models behind small interfaces. Each loads on first use."""

@@ -1,0 +1,70 @@
+"""Keeps what the models worked out: small results on disk, large features in memory."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class FeatureCache:
+    """JSON results, in one folder a photo so that forgetting a photo removes them all."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def remember(self, digest: str, recipe: str, compute: Callable[[], Any]) -> Any:
+        """The stored result of `recipe` (the model's name and its input) on a photo, computed if there is none."""
+        path = self._folder_of(digest) / f"{hashlib.sha256(recipe.encode()).hexdigest()[:32]}.json"
+        try:
+            return json.loads(path.read_bytes())
+        except (FileNotFoundError, ValueError):  # a power cut can leave an empty file
+            text = json.dumps(compute())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+            draft.write(text)
+        Path(draft.name).replace(path)
+        return json.loads(text)
+
+    def forget(self, digest: str) -> None:
+        shutil.rmtree(self._folder_of(digest), ignore_errors=True)
+
+    def _folder_of(self, digest: str) -> Path:
+        return self.folder / digest[:2] / digest
+
+
+class Recent(Generic[T]):
+    """The values last used, up to a fixed number."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._values: OrderedDict[Hashable, T] = OrderedDict()
+        self._lock = threading.RLock()
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        with self._lock:
+            if key not in self._values:
+                self._values[key] = compute()
+                if len(self._values) > self._size:
+                    self._values.popitem(last=False)
+            self._values.move_to_end(key)
+            return self._values[key]
+
+    def remember_all(self, keys: list[Any], compute: Callable[[list[Any]], Any]) -> list[T]:
+        """Like `remember`, with the missing keys computed as one batch."""
+        with self._lock:
+            known = {key: self._values[key] for key in keys if key in self._values}
+            if missing := [key for key in dict.fromkeys(keys) if key not in known]:
+                known.update(zip(missing, compute(missing), strict=True))
+            for key, value in known.items():
+                self._values[key] = value
+                self._values.move_to_end(key)
+            while len(self._values) > self._size:
+                self._values.popitem(last=False)
+            return [known[key] for key in keys]

@@ -1,0 +1,1 @@
+"""One photo to objects, their relations as a graph, and sentences."""

@@ -1,0 +1,1 @@
+"""Data preparation and training loops for the small networks that ship with Lookback."""

@@ -1,0 +1,1 @@
+"""The chat page and the command line. They only present."""
