@@ -1,0 +1,77 @@
+"""What the library knows about a photo, and the limits that a question can put on it."""
+
+import calendar
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Literal
+
+Hemisphere = Literal["north", "south"]
+PlaceSource = Literal["gps", "tags", "event", "correction"]
+
+
+@dataclass(frozen=True)
+class Place:
+    """Any of the three names may be empty. An "event" place is borrowed from a located photo of the same event."""
+
+    town: str
+    region: str
+    country: str
+    source: PlaceSource
+
+    def __str__(self) -> str:
+        return ", ".join(dict.fromkeys(name for name in (self.town, self.region, self.country) if name))
+
+
+@dataclass(frozen=True)
+class Period:
+    """Whole days, both ends included. With a hemisphere, as for a season, it holds only for photos taken there."""
+
+    first: date
+    last: date
+    hemisphere: Hemisphere | None = None
+
+
+def period_of(taken: str) -> Period:
+    """The days that an ISO time, day, month or year may mean."""
+    if len(taken) == len("2024"):
+        return Period(date(int(taken), 1, 1), date(int(taken), 12, 31))
+    if len(taken) == len("2024-05"):
+        first = date.fromisoformat(f"{taken}-01")
+        return Period(first, first.replace(day=calendar.monthrange(first.year, first.month)[1]))
+    day = date.fromisoformat(taken[:10])
+    return Period(day, day)
+
+
+@dataclass(frozen=True)
+class Limits:
+    periods: tuple[Period, ...] = ()  # any of them; a photo known only by month or year must lie inside
+    places: tuple[str, ...] = ()  # all of them, by folded name
+    people: tuple[str, ...] = ()  # all of them, by their stored names
+
+
+@dataclass(frozen=True)
+class Photo:
+    """One photo, however many identical copies there are, with the user's corrections applied."""
+
+    id: int
+    digest: str  # hash of the file's content
+    paths: tuple[Path, ...]
+    taken: str | None = None  # ISO local wall clock, or the day, month or year where no more is known
+    lat: float | None = None
+    lon: float | None = None
+    place: Place | None = None
+    width: int = 0  # as displayed
+    height: int = 0
+    caption: str | None = None
+    keywords: tuple[str, ...] = ()
+    people: tuple[str, ...] = ()
+    album: str = ""  # the folder's name, where that says something
+    event: int | None = None
+    event_name: str | None = None
+    read_text: str | None = None  # what OCR found; None until it has run
+    available: bool = True  # False while its drive is unplugged
+
+    @property
+    def period(self) -> Period | None:
+        return period_of(self.taken) if self.taken else None
