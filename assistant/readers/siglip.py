@@ -1,0 +1,40 @@
+"""SigLIP as a reader: how well does an option describe the pixels?"""
+
+import json
+from collections.abc import Sequence
+
+import numpy as np
+
+from assistant.reader import Guess, Shot
+from assistant.readers.pooling import pictures, pooled
+from assistant.readers.rater import Rater
+from assistant.readers.words import bare
+from models.cache import FeatureCache
+from models.picture import Picture
+from models.siglip import Siglip
+
+
+class SiglipReader(Rater):
+    name = "siglip"
+
+    def __init__(self, siglip: Siglip, cache: FeatureCache) -> None:
+        self._siglip = siglip
+        self._cache = cache
+
+    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
+        phrases = [bare(option) for option in options]
+        return pooled(options, {at: self.logits(picture, phrases) for at, picture in pictures(shots).items()})
+
+    def logits(self, picture: Picture, phrases: Sequence[str]) -> list[float]:
+        """The log-odds that each phrase is the picture's caption."""
+
+        def compare() -> list[float]:
+            return self._siglip.logits(self._siglip.embed_texts(phrases) @ self._vector(picture)).tolist()
+
+        return self._cache.remember(picture.digest, json.dumps([self._siglip.name, phrases]), compare)
+
+    def _vector(self, picture: Picture) -> np.ndarray:
+        recipe = json.dumps([self._siglip.name])
+        return np.array(
+            self._cache.remember(picture.digest, recipe, lambda: self._siglip.embed_picture(picture).tolist())
+        )

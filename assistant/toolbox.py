@@ -1,0 +1,36 @@
+"""The models that the assistant works with, built once and passed to whatever needs them."""
+
+from dataclasses import dataclass
+
+from models.blip import Blip
+from models.cache import FeatureCache
+from models.detector import Detector
+from models.minilm import MiniLM
+from models.reranker import Reranker
+from models.siglip import Siglip
+from models.smolvlm import SmolVLM
+
+
+@dataclass(frozen=True)
+class Toolbox:
+    cache: FeatureCache
+    siglip: Siglip
+    minilm: MiniLM
+    reranker: Reranker
+    blip: Blip
+    smolvlm: SmolVLM
+    detector: Detector
+
+    @classmethod
+    def load(cls, cache: FeatureCache) -> "Toolbox":
+        """Quick, since each model reads its weights on first use."""
+        siglip, minilm, detector = Siglip(), MiniLM(), Detector()
+        return cls(
+            cache=cache,
+            siglip=siglip,
+            minilm=minilm,
+            reranker=Reranker(),
+            blip=Blip(),
+            smolvlm=SmolVLM(),
+            detector=detector,
+        )
