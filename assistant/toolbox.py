@@ -6,7 +6,6 @@ from models.blip import Blip
 from models.cache import FeatureCache
 from models.detector import Detector
 from models.minilm import MiniLM
-from models.reranker import Reranker
 from models.siglip import Siglip
 from models.smolvlm import SmolVLM
 
@@ -16,7 +15,6 @@ class Toolbox:
     cache: FeatureCache
     siglip: Siglip
     minilm: MiniLM
-    reranker: Reranker
     blip: Blip
     smolvlm: SmolVLM
     detector: Detector
@@ -29,7 +27,6 @@ class Toolbox:
             cache=cache,
             siglip=siglip,
             minilm=minilm,
-            reranker=Reranker(),
             blip=Blip(),
             smolvlm=SmolVLM(),
             detector=detector,

@@ -4,7 +4,6 @@ SIGLIP = "google/siglip2-base-patch16-224"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 BLIP = "Salesforce/blip-vqa-base"
 SMOLVLM = "HuggingFaceTB/SmolVLM-500M-Instruct"
-RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 OWLVIT = "google/owlvit-base-patch32"
 
 USES = {
@@ -12,6 +11,5 @@ USES = {
     MINILM: "questions and captions",
     BLIP: "first look",
     SMOLVLM: "second opinion",
-    RERANKER: "answers in captions",
     OWLVIT: "object detection",
 }
