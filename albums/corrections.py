@@ -1,0 +1,86 @@
+"""What the user has told the library. It is kept apart from what the files say, so it can be undone."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, get_args
+
+from albums import dates
+from albums.captions import tidy
+from albums.events import regroup
+from albums.merge import merge_photos
+from albums.store import AMONG, Store, listed
+from albums.text import fold
+from models.errors import LookbackError
+
+Kind = Literal["place", "date", "person", "event_name", "not_subject"]
+MAX_VALUE = 200
+
+
+@dataclass(frozen=True)
+class Correction:
+    id: int
+    kind: Kind
+    value: str
+    photo_ids: tuple[int, ...]
+    made: str  # ISO local time
+
+
+class Corrections:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(self, kind: Kind, photo_ids: Iterable[int], value: str) -> Correction:
+        """A "date" is an ISO day, month or year. A "not_subject" is only kept, for the assistant to read."""
+        value, made = _checked(kind, value), datetime.now().isoformat(timespec="seconds")
+        with self._store.writing() as db:
+            ids = tuple(self._store.column(f"SELECT id FROM photos WHERE id {AMONG} ORDER BY id", listed(photo_ids)))
+            if not ids:
+                raise LookbackError("That correction is about no photo in the library.")
+            if kind == "person":  # "anna" is the Anna whom the library knows
+                known = self._store.column("SELECT DISTINCT name FROM labels WHERE is_person")
+                value = next((name for name in known if fold(name) == fold(value)), value)
+            id = self._store.value("INSERT INTO corrections VALUES (NULL, ?, ?, ?) RETURNING id", kind, value, made)
+            db.executemany("INSERT INTO corrected VALUES (?, ?)", [(photo, id) for photo in ids])
+            _apply(db, kind, ids)
+        return Correction(id, kind, value, ids, made)
+
+    def all(self) -> list[Correction]:
+        """Oldest first."""
+        rows = self._store.rows(
+            """SELECT id, kind, value, json_group_array(photo), made
+               FROM corrections JOIN corrected ON id = correction GROUP BY id ORDER BY id"""
+        )
+        return [
+            Correction(id, kind, value, tuple(sorted(json.loads(ids))), made) for id, kind, value, ids, made in rows
+        ]
+
+    def undo(self, id: int) -> Correction:
+        """Returns the correction that was taken back."""
+        with self._store.writing() as db:
+            correction = next((correction for correction in self.all() if correction.id == id), None)
+            if correction is None:
+                raise LookbackError(f"There is no correction number {id}.")
+            db.execute("DELETE FROM corrections WHERE id = ?", (id,))
+            _apply(db, correction.kind, correction.photo_ids)
+        return correction
+
+
+def _apply(db: sqlite3.Connection, kind: Kind, ids: Iterable[int]) -> None:
+    if kind != "not_subject":
+        merge_photos(db, ids)
+        regroup(db)
+
+
+def _checked(kind: Kind, value: str) -> str:
+    value = tidy(value)
+    if kind not in get_args(Kind):
+        raise ValueError(f"unknown kind of correction: {kind}")
+    if not fold(value) or len(value) > MAX_VALUE:
+        raise LookbackError(f"A correction needs some words, and at most {MAX_VALUE} characters.")
+    if kind == "date" and not (re.fullmatch(r"\d{4}(-\d\d){0,2}", value) and dates.from_tag(value)):
+        raise LookbackError(f"“{value}” is not a day, month or year in the past, such as 2019-07-14, 2019-07 or 2019.")
+    return value

@@ -1,0 +1,28 @@
+"""What one file says about its photo, as the store keeps it."""
+
+import json
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Facts:
+    width: int
+    height: int
+    shot: str  # the name that a RAW file, its JPEG and their edited copies share
+    version: int = 0  # which of those it is; see albums.copies
+    taken: str | None = None
+    folder_date: str | None = None
+    point: tuple[float, float] | None = None
+    place: tuple[str, str, str, str] = ("", "", "", "")  # location tags: spot, town, region, country
+    captions: list[str] = field(default_factory=list)  # descriptions, then titles
+    keywords: list[str] = field(default_factory=list)
+    people: list[str] = field(default_factory=list)
+    album: str = ""
+
+    def to_json(self) -> str:
+        return json.dumps(vars(self), separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Facts":
+        fields = json.loads(text)
+        return cls(**fields | {"point": fields["point"] and tuple(fields["point"]), "place": tuple(fields["place"])})

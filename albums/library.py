@@ -1,0 +1,172 @@
+"""The library as the rest of Lookback sees it. It may be shared by threads, and sees other processes' writes."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from albums import queries
+from albums.captions import tidy
+from albums.corrections import Corrections
+from albums.decode import UnreadableError, decode
+from albums.derived import THUMBNAIL_SIDE, Derived, as_jpeg
+from albums.folders import Folders
+from albums.photo import Limits, Photo
+from albums.store import AMONG, Store, listed
+from albums.vectors import STORED, Channel, VectorIndex
+from models.errors import LookbackError
+from models.picture import Picture
+
+PICTURE_SIDE = 1600
+VIDEO = "a video: only photos are indexed"
+NO_LIMITS = Limits()
+_PHOTOS_AT_A_TIME = 1000
+
+
+@dataclass(frozen=True)
+class Counts:
+    photos: int
+    searchable: int  # of those, with an embedding
+    unavailable: int
+    copies: int  # RAW and edited versions, which answers leave out
+    videos: int
+    skipped: int  # videos included
+
+
+class Library:
+    def __init__(self, home: Path) -> None:
+        self.home = home.expanduser().resolve()
+        try:
+            self.home.mkdir(0o700, parents=True, exist_ok=True)
+            self.home.chmod(0o700)
+            self.derived = Derived(self.home)
+        except OSError as error:
+            raise LookbackError(f"Could not keep the library in {home}: {error.strerror}.") from error
+        self.store = Store(self.home / "library.sqlite")
+        self.cache = self.derived.cache
+        self.thumbnails = self.derived.thumbnails
+        self.corrections = Corrections(self.store)
+        self.sources = Folders(self.store, self.derived)
+        self._indexes: dict[tuple[Channel, str], VectorIndex] = {}
+
+    # Finding photos. RAW and edited versions of a shot appear only in `all_photos`.
+
+    def select(self, limits: Limits = NO_LIMITS) -> list[int]:
+        """Ids in time order, undated last."""
+        if limits == NO_LIMITS:
+            return list(self.store.remember("all", lambda: queries.select(self.store, limits)))
+        return queries.select(self.store, limits)
+
+    def photos(self, ids: Sequence[int]) -> list[Photo]:
+        """In the given order, without any that has left the library meanwhile."""
+        return queries.load_photos(self.store, ids, set(self.people()))
+
+    def all_photos(self) -> Iterator[Photo]:
+        ids = self.store.column("SELECT id FROM photos WHERE gone IS NULL ORDER BY taken NULLS LAST, path")
+        for start in range(0, len(ids), _PHOTOS_AT_A_TIME):
+            yield from self.photos(ids[start : start + _PHOTOS_AT_A_TIME])
+
+    def event_photos(self, event: int) -> list[int]:
+        return self.store.column("SELECT id FROM shown WHERE event = ? ORDER BY +taken, id", event)
+
+    def with_words(self, phrase: str, fields: Sequence[queries.Field]) -> set[int]:
+        """The photos whose `fields` together hold every word, in any inflection and with or without accents."""
+        return queries.with_words(self.store, phrase, fields)
+
+    def similar(
+        self, channel: Channel, model_name: str, vector: np.ndarray, among: Sequence[int] | None, k: int
+    ) -> list[tuple[int, float]]:
+        """The `k` nearest to a unit vector, with their cosines, best first."""
+        index = self._indexes.setdefault((channel, model_name), VectorIndex(self.store, channel, model_name))
+        return index.search(vector, self.select() if among is None else among, k)
+
+    def vectors(self, channel: Channel, model_name: str, ids: Sequence[int]) -> dict[int, np.ndarray]:
+        query = f"SELECT photo, vector FROM vectors WHERE channel = ? AND model = ? AND photo {AMONG}"
+        rows = self.store.rows(query, channel, model_name, listed(ids))
+        return {id: np.frombuffer(vector, STORED).astype(np.float32) for id, vector in rows}
+
+    # What questions can name.
+
+    def years(self) -> list[int]:
+        query = "SELECT DISTINCT CAST(substr(taken, 1, 4) AS INTEGER) FROM shown WHERE taken NOT NULL ORDER BY 1"
+        return self.store.remember("years", lambda: self.store.column(query))
+
+    def place_names(self) -> set[str]:
+        """Every folded name by which some photo's place goes."""
+        query = "SELECT names FROM places WHERE EXISTS (SELECT 1 FROM photos WHERE place = places.id)"
+        return self.store.remember("places", lambda: set("".join(self.store.column(query)).split("|")) - {""})
+
+    def people(self) -> list[str]:
+        query = "SELECT DISTINCT name FROM labels WHERE is_person ORDER BY name"
+        return self.store.remember("people", lambda: self.store.column(query))
+
+    # Looking at a photo.
+
+    def picture(self, photo: Photo) -> Picture:
+        return Picture(photo.digest, lambda: self._decode(photo, PICTURE_SIDE))
+
+    def thumbnail(self, photo: Photo) -> Path:
+        """Made now if indexing has not reached the photo yet."""
+        if not self.derived.has_thumbnail(photo.digest):
+            jpeg = as_jpeg(self._decode(photo, THUMBNAIL_SIDE))
+            with self.store.writing():
+                if not self.store.value("SELECT 1 FROM photos WHERE digest = ?", photo.digest):
+                    raise LookbackError(f"The photo {photo.paths[0]} has changed or left the library.")
+                self.derived.save_thumbnail(photo.digest, jpeg)
+        return self.derived.thumbnail(photo.digest)
+
+    def store_read_text(self, photo: Photo, text: str) -> None:
+        lines = "\n".join(filter(None, map(tidy, text.splitlines())))
+        with self.store.writing() as db:
+            db.execute("UPDATE photos SET read_text = ? WHERE id = ? AND digest = ?", (lines, photo.id, photo.digest))
+
+    def unread(self, limit: int) -> list[int]:
+        """Photos at hand that OCR has not seen, newest first."""
+        query = "SELECT id FROM shown WHERE read_text IS NULL AND available ORDER BY taken DESC LIMIT ?"
+        return self.store.column(query, limit)
+
+    def _decode(self, photo: Photo, side: int) -> Image.Image:
+        for path in (*photo.paths, self.derived.thumbnail(photo.digest)):
+            with suppress(OSError, UnreadableError):
+                return decode(path, side)
+        raise LookbackError(f"Could not read {photo.paths[0]}. If its drive is plugged in, index its folder again.")
+
+    # Housekeeping.
+
+    def counts(self) -> Counts:
+        query = """
+            WITH gone AS (SELECT id FROM photos WHERE gone NOT NULL) SELECT
+            (SELECT count(*) FROM photos) - (SELECT count(*) FROM gone),
+            (SELECT count(*) FROM vectors WHERE channel = 'pixels' AND photo NOT IN gone AND model =
+                (SELECT model FROM vectors NOT INDEXED WHERE channel = 'pixels' ORDER BY serial DESC LIMIT 1)),
+            (SELECT count(*) FROM photos WHERE NOT available AND gone IS NULL),
+            (SELECT count(*) FROM photos WHERE copy_of NOT NULL),
+            (SELECT count(*) FROM skipped WHERE reason = ?),
+            (SELECT count(DISTINCT path) FROM skipped)"""
+        return self.store.remember("counts", lambda: Counts(*self.store.rows(query, VIDEO)[0]))
+
+    def skipped(self) -> list[tuple[Path, str]]:
+        rows = self.store.rows("SELECT DISTINCT path, reason FROM skipped ORDER BY path")
+        return [(Path(os.fsdecode(path)), reason) for path, reason in rows]
+
+    def folders(self) -> list[Path]:
+        return self.sources.having("indexed")
+
+    def excluded(self) -> list[Path]:
+        return self.sources.having("excluded")
+
+    def forget(self, folder: Path) -> int:
+        """Removes a folder's photos with all that was derived from them, and returns their number."""
+        return self.sources.forget(folder)
+
+    def exclude(self, folder: Path) -> int:
+        """Like `forget`, and scans leave the folder out from now on."""
+        return self.sources.exclude(folder)
+
+    def include(self, folder: Path) -> None:
+        """Ends an exclusion. The photos return with the next scan."""
+        self.sources.include(folder)

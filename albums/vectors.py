@@ -1,0 +1,75 @@
+"""Exact nearest-neighbour search. The FAISS index lives in memory and follows the store."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from albums.store import Store
+
+Channel = Literal["pixels", "text"]
+STORED = np.dtype("<f2")
+_ROWS_AT_A_TIME = 8192
+
+
+class VectorIndex:
+    """The vectors of one channel and one model, so those of two models are never compared."""
+
+    def __init__(self, store: Store, channel: Channel, model: str) -> None:
+        self._store = store
+        self._key = (channel, model)
+        self._lock = threading.Lock()
+        self._index: Any = None
+        self._photos = np.empty(0, np.int64)  # the photo of each row of the index
+        self._rows = np.empty(0, np.int64)  # the row of each photo id, or -1
+        self._revision = self._serial = -1
+
+    def search(self, vector: np.ndarray, among: Sequence[int], k: int) -> list[tuple[int, float]]:
+        import faiss
+
+        with self._lock:
+            self._catch_up()
+            ids = np.asarray(among, np.int64)
+            rows = self._rows[ids[(ids >= 0) & (ids < len(self._rows))]]
+            wanted = np.zeros(len(self._photos), bool)
+            wanted[rows[rows >= 0]] = True
+            if (k := min(k, int(wanted.sum()))) <= 0:
+                return []
+            bitmap = np.packbits(wanted, bitorder="little")
+            selector = faiss.IDSelectorBitmap(bitmap)
+            query = np.asarray(vector, np.float32).reshape(1, -1)
+            cosines, found = self._index.search(query, k, params=faiss.SearchParameters(sel=selector))
+            return list(zip(self._photos[found[0]].tolist(), cosines[0].tolist(), strict=True))
+
+    def _catch_up(self) -> None:
+        revision = self._store.revision()
+        if revision == self._revision:
+            return
+        while rows := self._store.rows(
+            """SELECT serial, photo, vector FROM vectors NOT INDEXED
+               WHERE serial > ? AND channel = ? AND model = ? ORDER BY serial LIMIT ?""",
+            self._serial,
+            *self._key,
+            _ROWS_AT_A_TIME,
+        ):
+            serials, photos, vectors = zip(*rows, strict=True)
+            self._append(np.array(photos), np.frombuffer(b"".join(vectors), STORED).reshape(len(rows), -1))
+            self._serial = serials[-1]
+        stored = "FROM vectors WHERE channel = ? AND model = ?"
+        if self._store.value(f"SELECT count(*) {stored}", *self._key) != (self._rows >= 0).sum():
+            alive = self._store.column(f"SELECT photo {stored}", *self._key)
+            self._rows[~np.isin(np.arange(len(self._rows)), alive)] = -1
+        self._revision = revision
+
+    def _append(self, photos: np.ndarray, vectors: np.ndarray) -> None:
+        """A photo's earlier row stays in the index, but nothing points to it any more."""
+        import faiss
+
+        if self._index is None:
+            half = faiss.ScalarQuantizer.QT_fp16  # what the store holds, so nothing is lost
+            self._index = faiss.IndexScalarQuantizer(vectors.shape[1], half, faiss.METRIC_INNER_PRODUCT)
+        self._index.add_sa_codes(vectors.view(np.uint8))
+        self._rows = np.pad(self._rows, (0, max(0, photos.max() + 1 - len(self._rows))), constant_values=-1)
+        self._rows[photos] = len(self._photos) + np.arange(len(photos))
+        self._photos = np.concatenate([self._photos, photos])
