@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
 from models import names
 from models.device import device
@@ -19,6 +20,12 @@ class MiniLM(Pretrained):
         """Unit vectors, (texts, 384)."""
         with self.running() as (encoder, _):
             return encoder.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+
+    def embed_words(self, texts: Sequence[str]) -> list[torch.Tensor]:
+        """For each text, a vector for each word piece in its context: (pieces, 384), on the CPU."""
+        with self.running() as (encoder, _):
+            vectors = encoder.encode(list(texts), output_value="token_embeddings", show_progress_bar=False)
+            return [each.float().cpu() for each in vectors]
 
     def _load(self, folder: Path) -> tuple[Any, Any]:
         from sentence_transformers import SentenceTransformer

@@ -1,0 +1,84 @@
+"""The paper's second look: sort the photos' sentences, keep the best five, and match them with each option."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from assistant.matcher import SentenceScorer, with_option
+from assistant.reader import Clue, Guess, Shot
+from models.english import content_words
+from scene_graph.builder import SceneGraphs
+from scene_graph.sentences import Sentence, sentences
+from scene_graph.vocabulary import COLOURS
+
+NOTHING_SAID = -10.0  # the relevance of a shot that has no sentence
+MOST_TEXT_SENTENCES = 40  # of one shot
+
+
+@dataclass(frozen=True)
+class _Said:
+    shot: int
+    sentence: Sentence
+
+    @property
+    def clue(self) -> Clue:
+        return Clue(self.shot, self.sentence.text, self.sentence.boxes)
+
+
+class TopFive:
+    name = "graph"
+
+    def __init__(self, graphs: SceneGraphs, matcher: SentenceScorer, keep: int = 5) -> None:
+        self._graphs = graphs
+        self._matcher = matcher
+        self._keep = keep
+
+    def propose(self, question: str, shots: Sequence[Shot]) -> list[Guess]:
+        """What the best sentences name and the question does not."""
+        best, asked = self._best(question, shots), content_words(question)
+        wants_colour = bool(asked & {"colour", "color"})
+        terms = dict.fromkeys(term for said in best for term in said.sentence.terms)
+        options = [term for term in terms if (term in COLOURS) == wants_colour and not content_words(term) <= asked]
+        return sorted(self._match(question, best, options), key=lambda guess: -guess.score)
+
+    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
+        return self._match(question, self._best(question, shots, options), options)
+
+    def clues(self, question: str, shots: Sequence[Shot]) -> list[Clue]:
+        """The sentences that bear most on the question, best first."""
+        return [said.clue for said in self._best(question, shots)]
+
+    def relevance(self, phrase: str, shots: Sequence[Shot]) -> list[float]:
+        """For each shot, the mean logit of its three sentences that best match a subject or a scene word."""
+        relevances = []
+        for shot in shots:
+            logits = self._matcher.score(phrase, [sentence.text for sentence in self._sentences(shot, [phrase])])
+            relevances.append(float(np.sort(logits)[-3:].mean()) if len(logits) else NOTHING_SAID)
+        return relevances
+
+    def _best(self, question: str, shots: Sequence[Shot], options: Sequence[str] = ()) -> list[_Said]:
+        unique: dict[str, _Said] = {}  # a sentence that several shots share must not fill all five places
+        for number, shot in enumerate(shots):
+            for sentence in self._sentences(shot, [question, *options]):
+                unique.setdefault(sentence.text, _Said(number, sentence))
+        logits = dict(zip(unique, self._matcher.score(question, list(unique)), strict=True))
+        return [unique[text] for text in sorted(unique, key=logits.__getitem__, reverse=True)[: self._keep]]
+
+    def _match(self, question: str, best: Sequence[_Said], options: Sequence[str]) -> list[Guess]:
+        if not best or not options:
+            return [Guess(option, -float(np.log(len(options)))) for option in options]
+        texts = [said.sentence.text for said in best]
+        logits = np.stack([self._matcher.score(with_option(question, option), texts) for option in options])
+        support = np.logaddexp.reduce(logits, axis=1)  # (options,)
+        guesses = []
+        for option, score, row in zip(options, support - np.logaddexp.reduce(support), logits, strict=True):
+            clues = tuple(best[index].clue for index in np.argsort(-row, kind="stable"))
+            guesses.append(Guess(option, float(score), clues[0].shot, clues))
+        return guesses
+
+    def _sentences(self, shot: Shot, words: Sequence[str]) -> list[Sentence]:
+        written = [part.strip() for text in shot.texts for part in re.split(r"(?<=\w{3}[.!?])\s+|\n", text)]
+        seen = sentences(self._graphs.of(shot.picture, words)) if shot.picture else []
+        return [*map(Sentence, list(filter(None, written))[:MOST_TEXT_SENTENCES]), *seen]

@@ -1,0 +1,66 @@
+"""The little grammar that reading questions and writing sentences takes."""
+
+import functools
+import re
+
+from lemminflect import getAllLemmas, getInflection
+
+FUNCTION_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a about above across after against all along an and any are around as at be been before behind below beneath
+    beside between both but by can could did do does down during each for from had has have he her here him his how i
+    if in inside into is it its many may me much my near next no not of off on one onto or our out outside over she
+    some than that the their them there these they this those through to toward under underneath up us was we were
+    what when where which while who whose why will with without would you your""",
+    )
+)
+PLURALS = {"person": "people", "fish": "fish", "foot": "feet"}  # where the lexicon's first form is not the usual one
+_SINGULARS = {plural: singular for singular, plural in PLURALS.items()}
+
+
+def words_of(text: str) -> list[str]:
+    """In lower case, and without endings such as 's."""
+    return re.findall(r"(?<!['’\w])[^\W_]+", text.lower())
+
+
+def content_words(text: str) -> set[str]:
+    """The words that carry meaning, in the singular."""
+    return {singular(word) for word in words_of(text) if word not in FUNCTION_WORDS}
+
+
+@functools.lru_cache(maxsize=16384)
+def singular(name: str) -> str:
+    front, space, last = name.rpartition(" ")
+    return front + space + (_SINGULARS.get(last) or getAllLemmas(last).get("NOUN", (last,))[0])
+
+
+def plural(name: str) -> str:
+    front, space, last = name.rpartition(" ")
+    if is_plural(last):
+        return name
+    return front + space + (PLURALS.get(last) or getInflection(last, "NNS")[0])
+
+
+def is_plural(name: str) -> bool:
+    return singular(name) != name or name.endswith(("jeans", "pants", "shorts", "scissors", "goggles", "phones"))
+
+
+def is_noun(word: str) -> bool:
+    """Whether it can name a thing. Words that the lexicon lacks mostly do."""
+    uses = getAllLemmas(word)
+    inflected_verb = word.endswith(("ing", "ed")) and word not in uses.get("VERB", (word,))
+    possible = not uses or ("NOUN" in uses and "ADJ" not in uses and not inflected_verb)
+    return possible and word.isalpha() and word not in FUNCTION_WORDS
+
+
+def with_ing(predicate: str) -> str:
+    """ "sit on" -> "sitting on". A preposition stays as it is."""
+    verb, space, rest = predicate.partition(" ")
+    if verb in FUNCTION_WORDS or verb not in getAllLemmas(verb).get("VERB", ()):
+        return predicate
+    return getInflection(verb, "VBG")[0] + space + rest
+
+
+def with_article(phrase: str) -> str:
+    return f"{'an' if re.match(r'[aeio]|u(?!ni|te|k)', phrase) else 'a'} {phrase}"

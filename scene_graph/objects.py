@@ -1,0 +1,144 @@
+"""The scene graph's nodes: things with their boxes and colours. The detector finds them, and SigLIP checks them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from PIL import Image
+
+from models.cache import FeatureCache
+from models.detector import Detector, overlaps
+from models.picture import Box, Picture, crop
+from models.siglip import Siglip
+from scene_graph.colours import colour_shares
+from scene_graph.scene import fixed_phrases, shares
+from scene_graph.vocabulary import COLOURS, KINDS, is_person
+
+MOST_THINGS = 20
+MOST_OF_A_NAME = 6
+CLOSE_LOOKS = 4  # crops are what a graph's time goes on
+FAINT, SURE = 0.15, 0.42  # the detector's scores that a thing needs with and without SigLIP's support
+PERSON = 0.22  # people are seldom what a photo as a whole looks like
+DOUBTED, SUPPORTED = -12.0, -7.0  # SigLIP's logits for the whole photo
+SCENERY = -7.5
+SAME_THING = 0.7  # intersection over union
+SIGLIP_WEIGHT = 0.6
+UNCOLOURED = ("person", "landscape", "sky")
+
+
+@dataclass(frozen=True)
+class Thing:
+    name: str
+    box: Box
+    score: float
+    colour: str | None = None
+
+
+class ObjectFinder:
+    def __init__(self, detector: Detector, siglip: Siglip, cache: FeatureCache) -> None:
+        self._detector = detector
+        self._siglip = siglip
+        self._cache = cache
+
+    def things(self, picture: Picture, image: Image.Image, nouns: Sequence[str]) -> list[Thing]:
+        """The things in the picture, the most striking first. `nouns` join the vocabulary."""
+        found = self._detector.find(picture, [*KINDS, *nouns])
+        names = [*KINDS, *sorted({each.name for each in found} - KINDS.keys())]
+        vectors = self._vectors(names)
+        in_photo = dict(zip(names, self._siglip.logits(vectors @ self._siglip.embed_picture(picture)), strict=True))
+        found = [each for each in found if each.score >= _needed(each.name, in_photo[each.name])]
+        things = _most_striking(_one_name_a_thing([Thing(each.name, each.box, each.score) for each in found]))
+        close = _worth_a_close_look(things)
+        crops = self._siglip.embed_images([crop(image, thing.box, 0.05) for thing in close]) if close else []
+        seen = dict(zip(close, crops, strict=True))
+        boxes, scores = self._detector.look(picture, names)
+        checked = []
+        for thing in things:
+            name = thing.name
+            if thing in seen:
+                on_box = overlaps(np.array([thing.box]), boxes)[0][0] >= SAME_THING
+                detected = np.log(scores[on_box].max(axis=0, initial=0) + 0.003)
+                name = names[np.argmax(detected + SIGLIP_WEIGHT * self._siglip.logits(vectors @ seen[thing]))]
+            elif is_person(name):  # the detector alone calls nearly everybody a man
+                name = "person"
+            colour = None if KINDS.get(name) in UNCOLOURED else self._colour(crop(image, thing.box), seen.get(thing))
+            checked.append(replace(thing, name=name, colour=colour))
+        return _one_name_a_thing(checked)
+
+    def scenery(self, picture: Picture) -> list[str]:
+        """Wide things such as sky and sea, which the detector mostly misses."""
+        logits = self._siglip.logits(self._vocabulary @ self._siglip.embed_picture(picture))
+        ranked = sorted(zip(logits, KINDS, strict=True), reverse=True)[:5]
+        return [name for logit, name in ranked if logit >= SCENERY and KINDS[name] in ("landscape", "sky")][:3]
+
+    def _colour(self, image: Image.Image, vector: np.ndarray | None) -> str | None:
+        evidence = np.log(colour_shares(image) + 0.03)
+        if vector is not None:
+            evidence += self._siglip.logits(self._colours @ vector)
+        return COLOURS[evidence.argmax()] if shares(evidence).max() >= 0.45 else None
+
+    def _vectors(self, names: list[str]) -> np.ndarray:
+        extra = [_prompt(name) for name in names[len(KINDS) :]]
+        return np.concatenate([self._vocabulary, self._siglip.embed_texts(extra)]) if extra else self._vocabulary
+
+    @cached_property
+    def _vocabulary(self) -> np.ndarray:
+        return fixed_phrases([_prompt(name) for name in KINDS], self._siglip, self._cache)
+
+    @cached_property
+    def _colours(self) -> np.ndarray:
+        return fixed_phrases([_prompt(f"something {colour}") for colour in COLOURS], self._siglip, self._cache)
+
+
+def _prompt(name: str) -> str:
+    return f"a photo of {name}."
+
+
+def _needed(name: str, logit_in_photo: float) -> float:
+    """The less the whole photo looks like a thing, the surer the detector has to be."""
+    return PERSON if is_person(name) else float(np.interp(logit_in_photo, [DOUBTED, SUPPORTED], [SURE, FAINT]))
+
+
+def _one_name_a_thing(found: Sequence[Thing]) -> list[Thing]:
+    """Of two names for one thing, the better stays. Clothes and food do fill the box of their wearer or dish."""
+    kept: list[Thing] = []
+    for each in found:
+        if not any(_same_thing(each, other) for other in kept):
+            kept.append(each)
+    return kept
+
+
+def _same_thing(weaker: Thing, stronger: Thing) -> bool:
+    same, inside = (share.item() for share in overlaps(np.array([weaker.box]), np.array([stronger.box])))
+    kinds = {KINDS.get(weaker.name), KINDS.get(stronger.name)}
+    if kinds in ({"person", "clothing"}, {"food", "portable"}):
+        return False
+    return same > SAME_THING or ((kinds == {"person"} or weaker.name == stronger.name) and same > 0.4 and inside > 0.85)
+
+
+def _most_striking(things: Sequence[Thing]) -> list[Thing]:
+    def weight(thing: Thing) -> float:
+        left, top, right, bottom = thing.box
+        return thing.score * ((right - left) * (bottom - top)) ** 0.25
+
+    seen: Counter[str] = Counter()
+    kept = []
+    for thing in sorted(things, key=weight, reverse=True):
+        seen[thing.name] += 1
+        if seen[thing.name] <= MOST_OF_A_NAME:
+            kept.append(thing)
+    return kept[:MOST_THINGS]
+
+
+def _worth_a_close_look(things: Sequence[Thing]) -> list[Thing]:
+    """The first thing of each name, and the first two people."""
+    seen: Counter[str] = Counter()
+    chosen = []
+    for thing in things:
+        name = "person" if is_person(thing.name) else thing.name
+        seen[name] += 1
+        if seen[name] <= (2 if name == "person" else 1):
+            chosen.append(thing)
+    return chosen[:CLOSE_LOOKS]

@@ -1,0 +1,82 @@
+"""What holds for a photo as a whole: its setting, time of day, weather, season, occasion and people."""
+
+import hashlib
+import json
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from models.cache import FeatureCache
+from models.picture import Picture
+from models.siglip import Siglip
+
+
+@dataclass(frozen=True)
+class Aspect:
+    prompt: str
+    sentence: str
+    least_logit: float
+    least_share: float
+    phrases: list[str]
+
+
+@dataclass(frozen=True)
+class Fact:
+    aspect: str
+    phrase: str
+
+    @property
+    def sentence(self) -> str:
+        return ASPECTS[self.aspect].sentence.format(self.phrase)
+
+
+_TABLE = tomllib.loads((Path(__file__).parent / "data" / "scenes.toml").read_text(encoding="utf-8"))
+ASPECTS = {name: Aspect(**fields) for name, fields in _TABLE.items()}
+
+
+class SceneDescriber:
+    def __init__(self, siglip: Siglip, cache: FeatureCache) -> None:
+        self._siglip = siglip
+        self._cache = cache
+
+    def facts(self, picture: Picture) -> list[Fact]:
+        vector = self._siglip.embed_picture(picture)
+        logits = {name: self._siglip.logits(phrases @ vector) for name, phrases in self._phrase_vectors.items()}
+        unsaid = _cannot_be_seen(logits)
+        facts = []
+        for name, aspect in ASPECTS.items():
+            best = int(logits[name].argmax())
+            clear = logits[name][best] >= aspect.least_logit and shares(logits[name])[best] >= aspect.least_share
+            if clear and name not in unsaid:
+                facts.append(Fact(name, aspect.phrases[best]))
+        return facts
+
+    @cached_property
+    def _phrase_vectors(self) -> dict[str, np.ndarray]:
+        return {
+            name: fixed_phrases([aspect.prompt.format(each) for each in aspect.phrases], self._siglip, self._cache)
+            for name, aspect in ASPECTS.items()
+        }
+
+
+def _cannot_be_seen(logits: dict[str, np.ndarray]) -> list[str]:
+    if logits["indoors"].max() > logits["outdoors"].max():
+        return ["outdoors", "time", "weather", "season"]
+    night = "night" in ASPECTS["time"].phrases[logits["time"].argmax()]
+    return ["indoors", "weather", "season"] if night else ["indoors"]
+
+
+def fixed_phrases(prompts: Sequence[str], siglip: Siglip, cache: FeatureCache) -> np.ndarray:
+    """Vectors of phrases that every photo needs. They take seconds to encode, so they are kept on disk."""
+    digest = hashlib.sha256(json.dumps(prompts).encode()).hexdigest()
+    return np.array(cache.remember(digest, siglip.name, lambda: siglip.embed_texts(prompts).tolist()), np.float32)
+
+
+def shares(logits: np.ndarray) -> np.ndarray:
+    """Softmax."""
+    weights = np.exp(logits - logits.max())
+    return weights / weights.sum()
