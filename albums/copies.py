@@ -35,7 +35,7 @@ def link_copies(db: sqlite3.Connection) -> None:
            WHERE gone IS NULL AND shot IN (SELECT shot FROM photos GROUP BY shot HAVING count(*) > 1)
            ORDER BY shot, id NOT IN (SELECT photo FROM corrected), version, path"""
     ).fetchall()
-    links = {}
+    links: dict[int, int] = {}
     for _, namesakes in groupby(rows, key=lambda row: row["shot"]):
         by_time: dict[str, int] = {}
         by_folder: dict[PurePath, sqlite3.Row] = {}

@@ -5,7 +5,7 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,12 @@ class Town:
     population: int
 
 
+class Region(NamedTuple):
+    name: str
+    country: str
+    population: int  # of its towns
+
+
 class Gazetteer:
     """Towns are numbered from south to north."""
 
@@ -38,11 +44,13 @@ class Gazetteer:
         self._rows = rows.tobytes()  # a line a town: name, region, county and |folded|names|, with tabs between
         self._starts = np.concatenate([[0], np.flatnonzero(rows == ord("\n")) + 1])
         self._short_names: dict[str, str] = tables["short_names"]
-        self._regions: list[tuple[str, str]] = tables["regions"]
+        self._regions = [Region(*region) for region in tables["regions"]]
+        self._state_codes: dict[str, str] = tables["state_codes"]
         self.zones: list[tuple[str, str]] = tables["zones"]  # the time zone and country of each number in `zone`
         self.zone_countries: dict[str, str] = tables["zone_countries"]
         self.countries: dict[str, dict[str, Any]] = tables["countries"]  # by ISO code: name, names, areas
         self.known = frozenset(tables["known"])
+        self.ordinary = frozenset(tables["ordinary"])  # names of small towns that are English words too
 
     def town(self, number: int) -> Town:
         name, region, county, names = self._rows[self._starts[number] : self._starts[number + 1]].decode().split("\t")
@@ -63,9 +71,9 @@ class Gazetteer:
         found = [match.start() for match in re.finditer(re.escape(f"|{name}|".encode()), self._rows)]
         return [self.town(number) for number in np.searchsorted(self._starts, found) - 1]
 
-    def regions_named(self, name: str) -> list[tuple[str, str]]:
-        """Each with its country's code."""
-        return self._regions_by_name.get(name, [])
+    def regions_named(self, name: str) -> list[Region]:
+        """The largest first."""
+        return self._regions_by_name.get(fold(self._state_codes.get(name, name)), [])
 
     def country_named(self, name: str) -> str | None:
         return next((code for code, country in self.countries.items() if name in country["names"]), None)
@@ -79,11 +87,11 @@ class Gazetteer:
         return float(np.median(lats)) if len(lats) else None
 
     @functools.cached_property
-    def _regions_by_name(self) -> dict[str, list[tuple[str, str]]]:
-        regions: dict[str, list[tuple[str, str]]] = {}
-        for region, country in self._regions:
-            for name in self.division_names(region):
-                regions.setdefault(name, []).append((region, country))
+    def _regions_by_name(self) -> dict[str, list[Region]]:
+        regions: dict[str, list[Region]] = {}
+        for region in self._regions:
+            for name in self.division_names(region.name):
+                regions.setdefault(name, []).append(region)
         return regions
 
 

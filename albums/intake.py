@@ -81,6 +81,7 @@ def _what_else(path: Path, unknown: str) -> str | None:
 def _record(db: sqlite3.Connection, library: Library, outcome: _Outcome) -> None:
     key, reading = os.fsencode(outcome.path), outcome.reading
     before, facts = db.execute("SELECT photo, facts FROM files WHERE path = ?", (key,)).fetchone() or (None, None)
+    photo: int | None
     if reading:
         photo, facts = identify(db, library.derived, outcome.path, reading), reading.facts.to_json()
         db.execute("DELETE FROM files WHERE photo = ? AND NOT available", (photo,))  # it has moved here

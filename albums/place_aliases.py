@@ -52,12 +52,21 @@ AREAS = {
 # By country code and the name in GeoNames.
 TOWNS = {
     ("BR", "Rio de Janeiro"): ["rio"],
+    ("CN", "Beijing"): ["peking"],
     ("DE", "Frankfurt am Main"): ["frankfurt"],
     ("DE", "Köln"): ["cologne"],
+    ("IN", "Bengaluru"): ["bangalore"],
     ("IN", "Chennai"): ["madras"],
+    ("IN", "Kolkata"): ["calcutta"],
+    ("IN", "Mumbai"): ["bombay"],
+    ("MM", "Yangon"): ["rangoon"],
     ("US", "Las Vegas"): ["vegas"],
     ("US", "Los Angeles"): ["la", "l a"],
     ("US", "New York City"): ["new york", "nyc"],
+    ("US", "Philadelphia"): ["philly"],
     ("US", "San Francisco"): ["sf"],
     ("US", "Washington"): ["dc", "washington dc", "washington d c"],
+    ("VN", "Ho Chi Minh City"): ["saigon"],
 }
+
+REGIONS_THAT_ARE_WORDS = {"wales"}

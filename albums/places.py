@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from tzfpy import get_tz
 
-from albums.gazetteer import KM_PER_DEGREE, Town, gazetteer
+from albums.gazetteer import KM_PER_DEGREE, Region, Town, gazetteer
 from albums.photo import Hemisphere
 from albums.text import fold
 
@@ -18,6 +18,7 @@ REGION_KM = 250
 PEOPLE_PER_KM2 = 6000  # GeoNames has no outlines, so a town is a disc that holds its people at this density
 SUBURB_REACH = 1.6  # in radii of that disc
 CITY = 100_000
+PEERS = 2.5  # of two towns within this ratio of population, neither is part of the other
 _SPOKEN = {"New York City": "New York"}
 
 
@@ -57,10 +58,10 @@ def locate(point: Point) -> Location | None:
 def resolve(town: str, region: str = "", country: str = "", near: Point | None = None) -> Location:
     """The place that location tags name. What the gazetteer lacks stays as it was written."""
     code = gazetteer().country_named(fold(country))
-    regions = [found for found in gazetteer().regions_named(fold(region)) if code in (None, found[1])]
+    regions = [found[:2] for found in gazetteer().regions_named(fold(region)) if code in (None, found.country)]
     towns = [
         found
-        for found in (gazetteer().towns_named(fold(town)) if fold(town) else [])
+        for found in gazetteer().towns_named(fold(town))
         if code in (None, found.country) and (not regions or (found.region, found.country) in regions)
     ]
     if towns and (code or regions or not (region or country)):
@@ -71,22 +72,48 @@ def resolve(town: str, region: str = "", country: str = "", near: Point | None =
         location = replace(_wide_location("", code), town=town, region=region)
     else:
         location = Location(town, region, country)
-    return location.also_called(town, region, country)
+    return location.also_called(town, *(name for name in (region, country) if len(name) > 2))  # not a code like OR
 
 
 def resolve_name(name: str, near: Point | None = None) -> Location:
     """The place that someone typed: "Lisbon", "Tuscany", "the Netherlands" or "Paris, Texas"."""
-    first, *wider = [part.strip() for part in name.split(",") if part.strip()]
-    country = wider.pop() if wider and gazetteer().country_named(fold(wider[-1])) else ""
-    bare = fold(first).removeprefix("the ")
-    if not wider and not country and gazetteer().country_named(bare):
-        return resolve("", "", bare)
-    if wider and not gazetteer().regions_named(fold(wider[-1])):  # a spot in a town: "Alfama, Lisbon"
+    first, *wider = [part.strip() for part in name.split(",") if fold(part)]
+    if not wider:
+        return _resolve_alone(first, near)
+    if len(wider) == 1 and gazetteer().regions_named(fold(wider[0])):  # Georgia is a state and a country
+        in_region = resolve(first, wider[0], "", near)
+        if in_region.centre or not gazetteer().country_named(fold(wider[0])):
+            return in_region
+    country = wider.pop() if gazetteer().country_named(fold(wider[-1])) else ""
+    if not wider and any(gazetteer().country_named(fold(country)) == at.country for at in _wider_than_towns(first)):
+        return resolve("", first, country)
+    if wider and not gazetteer().regions_named(fold(wider[-1])):  # a spot in a town: "Belém, Porto Alegre"
         return resolve(wider[-1], "", country, near).also_called(first, *wider)
-    is_city = any(town.population >= CITY and bare in town.names[:2] for town in gazetteer().towns_named(bare))
-    if not wider and not is_city and gazetteer().regions_named(bare):
-        return resolve("", first, country) if bare == fold(first) else resolve("", bare, country)
-    return resolve(first, wider[-1] if wider else "", country, near).also_called(*wider)
+    return resolve(first, wider[-1] if wider else "", country, near).also_called(*wider[:-1])
+
+
+def _resolve_alone(name: str, near: Point | None) -> Location:
+    bare = fold(name).removeprefix("the ")
+    if gazetteer().country_named(bare):
+        return resolve("", "", bare)
+    if len(bare) > 2 and _wider_than_towns(bare):
+        return resolve("", bare)
+    town = resolve(name, near=near)
+    nearby = near and town.centre and distance_km(near, town.centre) < TOWN_KM
+    return (
+        Location(name).also_called(name, bare)
+        if not town.centre or (bare in gazetteer().ordinary and not nearby)
+        else town
+    )
+
+
+def _wider_than_towns(name: str) -> list[Region]:
+    """The regions of that name, unless the largest is named after its city or a larger city shares the name."""
+    regions = gazetteer().regions_named(fold(name))
+    for town in gazetteer().towns_named(fold(name)) if regions else []:
+        if (town.region, town.country) == regions[0][:2] or town.population > regions[0].population:
+            return []
+    return regions
 
 
 def _likelihood(town: Town, name: str, near: Point | None) -> tuple[bool, float]:
@@ -123,17 +150,17 @@ def _spoken_location(nearest: Town, numbers: np.ndarray, kms: np.ndarray) -> Loc
     populations = gazetteer().population[numbers]
     radii = kms / (1 + np.sqrt(populations / (PEOPLE_PER_KM2 * math.pi)))
     reaching = np.flatnonzero((radii <= SUBURB_REACH) & (populations > nearest.population))
+    larger = [(gazetteer().town(numbers[index]), radii[index]) for index in reaching[populations[reaching].argsort()]]
     town, names = nearest, set(_town_location(nearest).names)
-    for index in sorted(reaching, key=lambda index: populations[index]):
-        larger = gazetteer().town(numbers[index])
-        if not _may_belong(town, larger):
-            continue
-        if radii[index] <= 1 and larger.region == town.region and not _rivals(town, larger):
-            town = larger
-        if town is larger or larger.population >= 2 * CITY:
-            names.update(larger.names)
+    for city, radius in larger:
+        outdone = any(1 < other.population / city.population < PEERS and deeper < radius for other, deeper in larger)
+        inside = radius <= 1 and city.region == town.region and not outdone
+        if inside and _may_belong(town, city) and not _rivals(town, city):
+            town = city
+            names.update(city.names if city.county == nearest.county else ())  # Brooklyn, on the way to New York
+    metropolis = [city for city, _ in larger if city.population >= 2 * CITY and _may_belong(town, city)][-1:]
     location = _town_location(town)
-    return replace(location, names=location.names | names)
+    return replace(location, names=location.names.union(names, *(city.names for city in metropolis)))
 
 
 def _may_belong(town: Town, larger: Town) -> bool:
@@ -141,7 +168,7 @@ def _may_belong(town: Town, larger: Town) -> bool:
     if f" {larger.names[0]} " in f" {town.names[0]} " and larger.region == town.region:  # South Boston, Lyon 03
         return True
     apart = larger.region != town.region or (town.county and larger.county and town.county != larger.county)
-    return larger.population >= 3 * town.population and not (apart and town.population >= CITY)
+    return larger.population >= PEERS * town.population and not (apart and town.population >= CITY)
 
 
 def _rivals(town: Town, larger: Town) -> bool:

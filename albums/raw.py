@@ -55,7 +55,7 @@ def _is_raw_tiff(file: BinaryIO, head: bytes) -> bool:
         return False
     file.seek(0)
     exif = Image.Exif()
-    exif.load_from_fp(file)  # type: ignore[arg-type]
+    exif.load_from_fp(file)
     return head[8:10] == b"CR" or any(tag in exif for tag in (Base.DNGVersion, Base.SubIFDs, Base.Make))
 
 

@@ -13,6 +13,13 @@ STORED = np.dtype("<f2")
 _ROWS_AT_A_TIME = 8192
 
 
+def _faiss() -> Any:
+    """Imported late, so that listing the library does not wait for it."""
+    import faiss
+
+    return faiss
+
+
 class VectorIndex:
     """The vectors of one channel and one model, so those of two models are never compared."""
 
@@ -26,8 +33,6 @@ class VectorIndex:
         self._revision = self._serial = -1
 
     def search(self, vector: np.ndarray, among: Sequence[int], k: int) -> list[tuple[int, float]]:
-        import faiss
-
         with self._lock:
             self._catch_up()
             ids = np.asarray(among, np.int64)
@@ -37,9 +42,9 @@ class VectorIndex:
             if (k := min(k, int(wanted.sum()))) <= 0:
                 return []
             bitmap = np.packbits(wanted, bitorder="little")
-            selector = faiss.IDSelectorBitmap(bitmap)
+            selector = _faiss().IDSelectorBitmap(bitmap)
             query = np.asarray(vector, np.float32).reshape(1, -1)
-            cosines, found = self._index.search(query, k, params=faiss.SearchParameters(sel=selector))
+            cosines, found = self._index.search(query, k, params=_faiss().SearchParameters(sel=selector))
             return list(zip(self._photos[found[0]].tolist(), cosines[0].tolist(), strict=True))
 
     def _catch_up(self) -> None:
@@ -64,9 +69,8 @@ class VectorIndex:
 
     def _append(self, photos: np.ndarray, vectors: np.ndarray) -> None:
         """A photo's earlier row stays in the index, but nothing points to it any more."""
-        import faiss
-
         if self._index is None:
+            faiss = _faiss()
             half = faiss.ScalarQuantizer.QT_fp16  # what the store holds, so nothing is lost
             self._index = faiss.IndexScalarQuantizer(vectors.shape[1], half, faiss.METRIC_INNER_PRODUCT)
         self._index.add_sa_codes(vectors.view(np.uint8))
