@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import unicodedata
+from datetime import datetime
 from itertools import groupby
 from pathlib import PurePath
 
@@ -43,10 +44,15 @@ def link_copies(db: sqlite3.Connection) -> None:
             # Cameras reuse names, so a name needs the same second too, or the same folder and no sign against it.
             shown = by_time.setdefault(row["shot_time"], row["id"]) if row["shot_time"] else row["id"]
             beside = by_folder.setdefault(PurePath(row["path"].decode("latin-1")).parent, row)
-            if beside["version"] != row["version"] and not (beside["shot_time"] and row["shot_time"]):
+            if beside["version"] != row["version"] and not _days_apart(beside["shot_time"], row["shot_time"]):
                 shown = links.get(beside["id"], beside["id"])
             if shown != row["id"]:
                 links[row["id"]] = links.get(shown, shown)
     before = dict(db.execute("SELECT id, copy_of FROM photos WHERE copy_of IS NOT NULL").fetchall())
     changed = [(links.get(id), id) for id in links.keys() | before.keys() if links.get(id) != before.get(id)]
     db.executemany("UPDATE photos SET copy_of = ? WHERE id = ?", changed)
+
+
+def _days_apart(one: str | None, other: str | None) -> bool:
+    """Mending a time zone may have shifted only one version of a shot."""
+    return bool(one and other and abs(datetime.fromisoformat(one) - datetime.fromisoformat(other)).days)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from albums.text import fold
+from models.cache import Recent
 
 FILE = Path(__file__).with_name("gazetteer.npz")
 KM_PER_DEGREE = 111.2
@@ -43,6 +44,7 @@ class Gazetteer:
             rows, tables = arrays["rows"], json.loads(arrays["tables"].tobytes())
         self._rows = rows.tobytes()  # a line a town: name, region, county and |folded|names|, with tabs between
         self._starts = np.concatenate([[0], np.flatnonzero(rows == ord("\n")) + 1])
+        self._named: Recent[list[Town]] = Recent(1024)
         self._short_names: dict[str, str] = tables["short_names"]
         self._regions = [Region(*region) for region in tables["regions"]]
         self._state_codes: dict[str, str] = tables["state_codes"]
@@ -68,8 +70,7 @@ class Gazetteer:
         return start + inside, np.sqrt(squares[inside]) * KM_PER_DEGREE
 
     def towns_named(self, name: str) -> list[Town]:
-        found = [match.start() for match in re.finditer(re.escape(f"|{name}|".encode()), self._rows)]
-        return [self.town(number) for number in np.searchsorted(self._starts, found) - 1]
+        return self._named.remember(name, lambda: self._search(name))
 
     def regions_named(self, name: str) -> list[Region]:
         """The largest first."""
@@ -85,6 +86,10 @@ class Gazetteer:
     def usual_latitude(self, country: str) -> float | None:
         lats = self.lat[np.array([code == country for _, code in self.zones])[self.zone]]
         return float(np.median(lats)) if len(lats) else None
+
+    def _search(self, name: str) -> list[Town]:
+        found = [match.start() for match in re.finditer(re.escape(f"|{name}|".encode()), self._rows)]
+        return [self.town(number) for number in np.searchsorted(self._starts, found) - 1]
 
     @functools.cached_property
     def _regions_by_name(self) -> dict[str, list[Region]]:

@@ -20,9 +20,9 @@ def identify(db: sqlite3.Connection, derived: Derived, path: Path, reading: Read
     same_bytes = db.execute("SELECT id FROM photos WHERE digest = ?", (reading.digest,)).fetchone()
     before = db.execute(
         """SELECT id, digest, shot_time FROM photos WHERE id = coalesce(
-               (SELECT photo FROM files WHERE path = ?1),
-               (SELECT max(id) FROM photos INDEXED BY photos_gone WHERE path = ?1 AND gone NOT NULL))""",
-        (key,),
+               (SELECT photo FROM files WHERE path = ?),
+               (SELECT max(id) FROM photos INDEXED BY photos_gone WHERE path = ? AND gone NOT NULL))""",
+        (key, key),
     ).fetchone()
     rewritten = before and before["digest"] != reading.digest and _is_same_shot(before, derived, path, reading)
     if same_bytes:

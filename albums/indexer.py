@@ -44,8 +44,8 @@ def index_folder(
     removed = _note_missing(library, root, found, [path for path in known if path not in found.signatures])
     settle(library)
 
-    embedded = embed_pixels(library, siglip, on_progress)
     embed_texts(library, minilm, on_progress)
+    embedded = embed_pixels(library, siglip, on_progress)
     settle(library)
     for other in library.folders():
         library.sources.drop_if_moved(other)
@@ -55,9 +55,8 @@ def index_folder(
 
 def _check_folders(library: Library, root: Path) -> None:
     """Marks what is on unplugged drives, and raises if `root` cannot be indexed."""
-    for folder in {root, *library.folders()}:
-        if is_absent(folder) and (folder in library.folders() or not folder.parent.exists()):
-            library.sources.unplug(folder)
+    for folder in filter(is_absent, library.folders()):
+        library.sources.unplug(folder)
     if root.is_relative_to(library.home):
         raise LookbackError(f"{root} is part of Lookback's own library. Name a folder of photos.")
     if barred := next((folder for folder in library.excluded() if root.is_relative_to(folder)), None):
@@ -87,12 +86,17 @@ def _differs(known: str | None, signature: str) -> bool:
 
 def _note_missing(library: Library, root: Path, found: Scan, missing: list[str]) -> int:
     """A file is unavailable if its drive or folder is out of reach, and deleted otherwise. Counts the deleted."""
-    drives = [*library.sources.having("mount"), *library.folders()]
-    absent = [str(drive) for drive in drives if drive.is_relative_to(root) and is_absent(drive)]
-    out_of_reach = tuple(f"{folder}{os.sep}" for folder in absent + found.unreachable)
+    drives = [drive for drive in library.sources.having("mount") if drive.is_relative_to(root)]
+    out_of_reach = tuple(f"{folder}{os.sep}" for folder in [*filter(is_absent, drives), *found.unreachable])
     for folder in out_of_reach:
         library.sources.unplug(Path(folder))
-    deleted = [path for path in missing if not path.startswith(out_of_reach)]
+    # A hidden folder that was indexed by name is not part of this walk, but its photos are still there.
+    others = tuple(f"{other}{os.sep}" for other in library.folders() if not root.is_relative_to(other))
+    deleted = [
+        path
+        for path in missing
+        if not path.startswith(out_of_reach) and not (path.startswith(others) and os.path.lexists(path))
+    ]
     library.sources.remove_files(deleted)
     return len(deleted)
 

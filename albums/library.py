@@ -1,6 +1,7 @@
 """The library as the rest of Lookback sees it. It may be shared by threads, and sees other processes' writes."""
 
 import os
+import stat
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -42,6 +43,8 @@ class Library:
         self.home = home.expanduser().resolve()
         try:
             self.home.mkdir(0o700, parents=True, exist_ok=True)
+            if self.home.stat().st_mode & stat.S_ISVTX:  # making it private would lock everyone else out
+                raise LookbackError(f"{home} is shared by all users. Give the library a folder of its own.")
             self.home.chmod(0o700)
             self.derived = Derived(self.home)
         except OSError as error:

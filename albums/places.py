@@ -54,7 +54,6 @@ def locate(point: Point) -> Location | None:
     return _locate((round(point[0], 3), round(point[1], 3)))
 
 
-@functools.lru_cache(maxsize=4096)
 def resolve(town: str, region: str = "", country: str = "", near: Point | None = None) -> Location:
     """The place that location tags name. What the gazetteer lacks stays as it was written."""
     code = gazetteer().country_named(fold(country))

@@ -16,6 +16,7 @@ SUFFIXES = frozenset(
 _OWN_SIGNATURES = (b"FUJIFILMCCD-RAW", b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"\0MRM", b"FOVb", b"II\x1a\0")
 _TIFF = {b"II": b"II*\0", b"MM": b"MM\0*"}
 _ORIENTATIONS = {3: 3, 5: 8, 6: 6}  # LibRaw's "flip" to EXIF's orientation
+_COLOUR_FILTER_ARRAY = 32803
 _HEADER_BYTES = 2**20
 
 
@@ -56,7 +57,8 @@ def _is_raw_tiff(file: BinaryIO, head: bytes) -> bool:
     file.seek(0)
     exif = Image.Exif()
     exif.load_from_fp(file)
-    return head[8:10] == b"CR" or any(tag in exif for tag in (Base.DNGVersion, Base.SubIFDs, Base.Make))
+    is_mosaic = exif.get(Base.PhotometricInterpretation) == _COLOUR_FILTER_ARRAY
+    return is_mosaic or head[8:].startswith((b"CR", b"IIII")) or Base.DNGVersion in exif or Base.SubIFDs in exif
 
 
 def _preview(raw: Any, library: Any) -> Image.Image:

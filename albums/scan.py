@@ -11,9 +11,9 @@ from albums import sidecars
 RETRY = ""  # the signature of what could not be reached: it is tried again on every scan
 
 _IGNORED_FOLDERS = re.compile(
-    r"\..*|@eadir|@__thumb|@recycle|@recently-snapshot|#recycle|#snapshot|\$recycle\.bin|recycler|__macosx|"
+    r"@eadir|@__thumb|@recycle|@recently-snapshot|#recycle|#snapshot|\$recycle\.bin|recycler|__macosx|"
     r"system volume information|lost\+found|trash|network trash folder|recently deleted|.*\.lrdata",
-    re.IGNORECASE | re.DOTALL,
+    re.IGNORECASE,
 )
 # Takeout names its trash folder in the user's language.
 _TAKEOUT_TRASH = {"bin", "papierkorb", "corbeille", "papelera", "cestino", "prullenbak", "lixeira", "kosz"}
@@ -69,7 +69,7 @@ def _list(listing: "os._ScandirIterator[str]", found: Scan, root: Path, barred: 
     inner, files, beside = [], [], {}
     for entry in listing:
         name = entry.name.lower()
-        if name.startswith(".") or name.endswith(_IGNORED_ENDINGS):
+        if name.startswith("."):
             continue
         try:
             if entry.is_symlink() and not _worth_following(Path(entry.path), root, barred):
@@ -77,7 +77,7 @@ def _list(listing: "os._ScandirIterator[str]", found: Scan, root: Path, barred: 
             if entry.is_dir():
                 if not _is_ignored(Path(entry.path)):
                     inner.append(entry.path)
-            elif entry.is_file():
+            elif entry.is_file() and not name.endswith(_IGNORED_ENDINGS):
                 status = entry.stat()  # tag editors can keep the size and the modification time, but not ctime
                 signature = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
                 if name.endswith(sidecars.SUFFIXES):

@@ -25,6 +25,7 @@ class Sidecars:
     def __init__(self, names: Iterable[str]) -> None:
         self._xmp: dict[str, str] = {}
         self._takeout: dict[tuple[str, str], str] = {}
+        self._takeout_by_stem: dict[str, str] = {}
         for name in sorted(names):
             stem, _, suffix = _key(name).rpartition(".")
             if suffix == "xmp":
@@ -35,12 +36,15 @@ class Sidecars:
             if dot and _SUPPLEMENT.startswith(dot + ending):  # whole, or cut anywhere
                 described = photo
             self._takeout[described, number] = name
+            self._takeout_by_stem[described.rpartition(".")[0] + number] = name
 
     def of(self, name: str) -> list[str]:
         """At most one of each kind, XMP first."""
         stem, dot, suffix = _key(name).rpartition(".") if "." in name else (_key(name), "", "")
         xmp = self._xmp.get(stem + dot + suffix) or self._xmp.get(stem)
-        takeout = self._takeout and (self._json(stem, dot + suffix) or self._json(unedited(stem), dot + suffix))
+        takeout = self._json(stem, dot + suffix) if self._takeout else None
+        if self._takeout and not takeout and (original := unedited(stem)) != stem:  # a HEIC's edit is a JPEG
+            takeout = self._json(original, dot + suffix) or self._takeout_by_stem.get(original)
         return [sidecar for sidecar in (xmp, takeout) if sidecar]
 
     def _json(self, stem: str, suffix: str) -> str | None:
