@@ -3,14 +3,14 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, get_args
 
 from albums import dates
 from albums.captions import tidy
-from albums.events import regroup
+from albums.events import regroup, regroup_around
 from albums.merge import merge_photos
 from albums.store import AMONG, Store, listed
 from albums.text import fold
@@ -69,10 +69,18 @@ class Corrections:
         return correction
 
 
-def _apply(db: sqlite3.Connection, kind: Kind, ids: Iterable[int]) -> None:
-    if kind != "not_subject":
-        merge_photos(db, ids)
+def _apply(db: sqlite3.Connection, kind: Kind, ids: Sequence[int]) -> None:
+    def dates_now() -> set[str | None]:
+        return {row[0] for row in db.execute(f"SELECT taken FROM photos WHERE id {AMONG}", (listed(ids),))}
+
+    if kind == "not_subject":
+        return
+    before, amid_indexing = dates_now(), db.execute("SELECT ungrouped FROM state").fetchone()[0]
+    merge_photos(db, ids)
+    if amid_indexing:
         regroup(db)
+    else:
+        regroup_around(db, before | dates_now())
 
 
 def _checked(kind: Kind, value: str) -> str:

@@ -2,8 +2,8 @@
 
 import sqlite3
 from bisect import bisect
-from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from collections.abc import Collection, Iterable, Iterator
+from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
 from albums.copies import link_copies
@@ -11,6 +11,8 @@ from albums.places import distance_km
 
 GAP = timedelta(hours=5)
 JUMP_KM = 50
+_DAY = timedelta(days=1)
+_FEW_DAYS = 10
 
 
 class _Member(NamedTuple):
@@ -25,36 +27,79 @@ class _Member(NamedTuple):
 
 
 def regroup(db: sqlite3.Connection) -> None:
-    """Works out all that depends on other photos. Only the rows that change are written."""
+    """Works out all that depends on other photos."""
     link_copies(db)
-    names = dict(
-        db.execute(
-            "SELECT photo, max(id) FROM corrected JOIN corrections ON id = correction WHERE kind = 'event_name' "
-            "GROUP BY photo"
-        ).fetchall()
+    _group(db, "1")
+    _finish(db)
+
+
+def regroup_around(db: sqlite3.Connection, dates: Collection[str | None]) -> None:
+    """Like `regroup`, when only the photos with these values of `taken` have changed, and none of their files."""
+    days = {date.fromisoformat(taken[:10]) for taken in dates if taken and _has_day(taken)}
+    if len(days) > _FEW_DAYS:
+        return regroup(db)
+    for day in sorted(days):
+        first, end = day - _DAY, day + 2 * _DAY
+        while _may_run_into(db, first):
+            first -= _DAY
+        while _may_run_into(db, end):
+            end += _DAY
+        _group(db, "taken >= ? AND taken < ?", first.isoformat(), end.isoformat())
+    for taken in {taken for taken in dates if not _has_day(taken)}:
+        _group(db, "taken IS ?", taken)
+    return _finish(db)
+
+
+def _has_day(taken: str | None) -> bool:
+    return len(taken or "") >= len("2024-05-01")
+
+
+def _may_run_into(db: sqlite3.Connection, day: date) -> bool:
+    """Whether there are photos close to both sides of the midnight that starts it."""
+    midnight = datetime.combine(day, datetime.min.time())
+    query = (
+        "SELECT min(taken), max(taken) FROM photos WHERE gone IS NULL AND taken BETWEEN ? AND ? AND taken LIKE '%T%'"
     )
-    titles = dict(db.execute("SELECT id, value FROM corrections WHERE kind = 'event_name'").fetchall())
+    first, last = db.execute(query, ((midnight - GAP).isoformat(), (midnight + GAP).isoformat())).fetchone()
+    return bool(first) and first < midnight.isoformat() <= last
+
+
+def _group(db: sqlite3.Connection, condition: str, *values: str | None) -> None:
+    """Only the rows that change are written."""
+    names = {
+        photo: (correction, name)
+        for photo, correction, name in db.execute(
+            """SELECT photo, max(id), value FROM corrected JOIN corrections ON id = correction
+               WHERE kind = 'event_name' GROUP BY photo"""
+        )
+    }
     rows = db.execute(
-        """SELECT id, taken, album, near_lat, near_lon, own_place, own_hemisphere, event, event_name, place, hemisphere
-           FROM photos WHERE gone IS NULL ORDER BY taken, id"""
+        f"""SELECT id, taken, album, near_lat, near_lon, own_place, own_hemisphere, event, event_name, place, hemisphere
+            FROM photos WHERE gone IS NULL AND {condition} ORDER BY taken, id""",
+        values,
     )
-    moved, renamed, southern = [], [], 0
+    moved, renamed = [], []
     for members in _events(_Member._make((*row[:7], row[7:])) for row in rows):
-        event = min(member.id for member in members) if len(members[0].taken or "") >= len("2024-05-01") else None
-        name = titles.get(max(names.get(member.id, 0) for member in members))
+        event = min(member.id for member in members) if _has_day(members[0].taken) else None
+        _, name = max((names[member.id] for member in members if member.id in names), default=(0, None))
         located = [member for member in members if member.own_place]
         for member in members:
             # A position with no place, as at sea, is still better than a neighbour's.
             lender = member if member.own_place or member.lat is not None or not located else _nearest(member, located)
-            southern += {"south": 1, "north": -1, None: 0}[member.own_hemisphere]
             if (event, lender.own_place, lender.own_hemisphere) != (member.stored[0], *member.stored[2:]):
                 moved.append((event, lender.own_place, lender.own_hemisphere, member.id))
             if name != member.stored[1]:
                 renamed.append((name, member.id))
     db.executemany("UPDATE photos SET event = ?, place = ?, hemisphere = ? WHERE id = ?", moved)
     db.executemany("UPDATE photos SET event_name = ? WHERE id = ?", renamed)
+
+
+def _finish(db: sqlite3.Connection) -> None:
     db.execute("DELETE FROM places WHERE NOT EXISTS (SELECT 1 FROM photos WHERE own_place = places.id)")
-    db.execute("UPDATE state SET ungrouped = 0, hemisphere = ?", ("south" if southern > 0 else "north",))
+    db.execute(
+        """UPDATE state SET ungrouped = 0,
+           hemisphere = (SELECT iif(avg(hemisphere = 'south') > 0.5, 'south', 'north') FROM shown)"""
+    )
 
 
 def _events(in_time_order: Iterable[_Member]) -> Iterator[list[_Member]]:
@@ -63,7 +108,7 @@ def _events(in_time_order: Iterable[_Member]) -> Iterator[list[_Member]]:
     outing: list[_Member] = []
     last_time, last_point = datetime.min, None
     for member in in_time_order:
-        if member.taken is None or len(member.taken) < len("2024-05-01"):
+        if member.taken is None or not _has_day(member.taken):
             yield [member]
         elif "T" not in member.taken:
             by_day.setdefault((member.taken, member.album), []).append(member)

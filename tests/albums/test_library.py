@@ -1,7 +1,8 @@
+import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from albums.events import regroup
 from albums.library import Library
 from albums.photo import Limits, Period, Place
 from models.errors import LookbackError
@@ -143,6 +145,24 @@ def test_corrections_apply_last_and_can_be_undone(library, photos):
     for correction in made:
         later.corrections.undo(correction.id)
     assert by_name(library) == photos and "oslo" not in library.place_names()
+
+
+def test_a_correction_regroups_as_a_whole_pass_would(library, folder, indexed):
+    rng = random.Random(0)
+    for number in range(60):  # dense enough for events that run on for days
+        taken = datetime(2020, 1, 1) + timedelta(hours=2.5 * number + 30 * (number > 40))
+        photo(folder / f"{number}.jpg", taken.isoformat(), rng.choice([PARIS, None, None]))
+    ids = [found.id for found in indexed().values()]
+    changes = [("place", "Oslo"), ("date", "2020-01-03"), ("date", "2019"), ("event_name", "Fair")]
+    for step in range(40):
+        kind, value = rng.choice(changes)
+        library.corrections.add(kind, rng.sample(ids, 2), value)
+        if step % 3 == 2:
+            library.corrections.undo(rng.choice(library.corrections.all()).id)
+        quick = by_name(library)
+        with library.store.writing() as db:
+            regroup(db)
+        assert by_name(library) == quick
 
 
 def test_a_correction_that_agrees_loses_nothing(library, photos):
