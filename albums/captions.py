@@ -21,8 +21,9 @@ _PROGRAMS = (
 _BOILERPLATE = re.compile(
     "|".join(
         [
-            rf"(({_MAKERS}) )+(digital|still|camera|dsc|csc|pictures?|techwin|co|ltd|\w*\d\w*| )+",
-            r"(\w+ ){0,2}digital (still )?camera|digital (image|photo|still)|exif jpeg\w*( \w+)?|vluu .*|digimax .*",
+            rf"({_MAKERS})( (?>{_MAKERS}|digital|still|camera|dsc|csc|pictures?|techwin|ltd|co|[a-z]*\d\w*))+",
+            r"(\w+ ){0,2}digital (still )?camera|digital (image|photo|still)",
+            r"dcf \d \d|exif jpeg\w*( \w+)?|vluu .*|digimax .*",
             rf"(processed|created|made|edited|generated|converted|taken|shot|saved) (with|by|in|on|using) "
             rf"(the )?({_PROGRAMS})( \w+){{0,5}}",
             r"(processed|created|generated|encoded|compressed|optimi[sz]ed) (with|using) \w+( \d+)*",
@@ -39,7 +40,7 @@ _BOILERPLATE = re.compile(
 _MACHINE_TEXT = re.compile(
     r"\S+\.(jpe?g|png|hei[cf]|tiff?|dng|cr[23]|nef|arw|raw)"  # a file's name
     r"|[{<].*[}>]"  # JSON or XML
-    r"|(\w+ ?[=:] ?[^\s;,]+[;,\s]+){3}.*"  # a list of settings
+    r"|(\w+ ?(= ?|: ?(?=[-\d]))[^\s;,]+[;,\s]+){3}.*"  # a list of settings
     r"|ImageJ=.*",
     re.IGNORECASE,
 )
@@ -68,12 +69,12 @@ def distinct(texts: Iterable[str]) -> list[str]:
 
 def written_by_people(captions: Iterable[str], equipment: Iterable[str] = ()) -> list[str]:
     """Without boilerplate. `equipment` is the file's own make, model, software and owner, which cameras repeat."""
-    own = {fold(name) for name in equipment}
+    own = {f"{name}{ending}" for name in map(fold, equipment) for ending in ("", " image", " camera") if name}
     return [
         caption
         for caption in distinct(captions)
         if any(unicodedata.category(char) in ("Lu", "Ll", "Lo", "So") for char in caption.replace("\ufffd", ""))
-        and not (fold(caption) in own - {""} or _BOILERPLATE.fullmatch(fold(caption)[:200]))
+        and not (fold(caption) in own or _BOILERPLATE.fullmatch(fold(caption)[:200]))
         and not _MACHINE_TEXT.fullmatch(caption)
     ]
 

@@ -16,7 +16,7 @@ import pi_heif
 from PIL import Image, ImageCms, PngImagePlugin, UnidentifiedImageError
 from PIL.ExifTags import IFD, Base
 
-from albums.raw import open_raw
+from albums.raw import Directories, open_raw
 
 MAX_PIXELS = 300_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP")  # JPEG includes MPO
@@ -51,7 +51,7 @@ class Opened:
     image: Image.Image  # not decoded yet
     size: tuple[int, int]  # as displayed
     orientation: int  # what is still to be applied after decoding
-    directories: tuple[dict[int, Any], dict[int, Any], dict[int, Any]]  # EXIF's main, details and GPS
+    directories: Directories
     raw: bool
 
 

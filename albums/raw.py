@@ -19,13 +19,15 @@ _ORIENTATIONS = {3: 3, 5: 8, 6: 6}  # LibRaw's "flip" to EXIF's orientation
 _COLOUR_FILTER_ARRAY = 32803
 _HEADER_BYTES = 2**20
 
+Directories = tuple[dict[int, Any], dict[int, Any], dict[int, Any]]  # EXIF's main, details and GPS
+
 
 @dataclass(frozen=True)
 class Raw:
     preview: Image.Image  # not yet turned upright
     size: tuple[int, int]
     orientation: int
-    directories: tuple[dict[int, Any], dict[int, Any], dict[int, Any]]  # EXIF's main, details and GPS
+    directories: Directories
 
 
 def open_raw(file: BinaryIO, max_pixels: int) -> Raw | None:
@@ -47,7 +49,9 @@ def open_raw(file: BinaryIO, max_pixels: int) -> Raw | None:
             preview = _preview(raw, library)
     except library.LibRawFileUnsupportedError:  # an ordinary TIFF after all, or a camera newer than LibRaw
         return None
-    return Raw(preview, size, orientation, _directories(data, preview))
+    except library.LibRawError as error:
+        raise ValueError("its RAW data is cut short or corrupt") from error
+    return Raw(preview, size, orientation, read_exif(data))
 
 
 def _is_raw_tiff(file: BinaryIO, head: bytes) -> bool:
@@ -71,14 +75,16 @@ def _preview(raw: Any, library: Any) -> Image.Image:
     return Image.fromarray(thumb.data.copy())
 
 
-def _directories(data: bytes, preview: Image.Image) -> tuple[dict[int, Any], dict[int, Any], dict[int, Any]]:
+def read_exif(data: bytes) -> Directories:
+    """From the file's own header: the preview that LibRaw hands out may lack the capture time."""
     with suppress(SyntaxError, OSError, ValueError, struct.error):  # damaged tags don't cost the picture
         if data[4:12] == b"ftypcrx ":  # Canon keeps each directory as a small TIFF in a box of its own
             return _box(data, b"CMT1"), _box(data, b"CMT2"), _box(data, b"CMT4")
-        exif = preview.getexif()  # where Fujifilm keeps it
+        exif = Image.Exif()
         if data[:2] in _TIFF:  # Olympus and Panasonic only change TIFF's signature
-            exif = Image.Exif()
             exif.load(_TIFF[data[:2]] + data[4:])
+        elif (start := data.find(b"Exif\0\0", 0, _HEADER_BYTES)) >= 0:  # Fujifilm and Sigma embed a JPEG
+            exif.load(data[start : start + _HEADER_BYTES])
         return dict(exif), exif.get_ifd(IFD.Exif), exif.get_ifd(IFD.GPSInfo)
     return {}, {}, {}
 

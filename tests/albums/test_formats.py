@@ -8,9 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, PngImagePlugin
+from PIL import ExifTags, Image, ImageCms, PngImagePlugin
 
 from albums.decode import decode
+from albums.raw import read_exif
+from albums.tags import from_exif
 
 from .making import COLOURS, PARIS, dng, exif_of, is_upright, photo, quarters
 
@@ -92,6 +94,21 @@ def test_raw_is_known_by_its_content_and_turned(library, folder, indexed):
     assert (found.width, found.height, found.taken) == (64, 96, TAKEN)
     assert image.height > image.width
     assert np.argmax(image.getpixel((image.width * 3 // 4, image.height // 4))) == np.argmax(COLOURS[0])
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        lambda exif: b"MMOR" + exif[10:],
+        lambda exif: b"FUJIFILMCCD-RAW " + bytes(132) + b"\xff\xd8\xff\xe1\0\0" + exif,
+        lambda exif: b"\0\0\0\x18ftypcrx " + bytes(20) + b"CMT2" + exif[6:],
+    ],
+    ids=["Olympus", "Fujifilm", "Canon"],
+)
+def test_the_capture_time_is_found_in_each_makers_header(header):
+    exif = Image.Exif()
+    exif[ExifTags.Base.DateTimeOriginal] = "2021:05:06 07:08:09"
+    assert from_exif(*read_exif(header(exif.tobytes()))).taken == TAKEN
 
 
 def test_what_cannot_be_read_is_listed_with_its_reason(library, folder, indexed):

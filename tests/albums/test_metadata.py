@@ -157,6 +157,8 @@ def test_boilerplate_is_no_caption():
         "東京",
         "Olympus summit",
     ]
+    junk += ["filter: 0; jpegRotation: 90; sceneMode: 2; brp: 0"]
+    real += ["Left: Anna, middle: Ben, right: Carl Berg", f"Canon {'1' * 60} on the shelf"]
     assert written_by_people(junk + real) == real
 
 
