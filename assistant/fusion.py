@@ -1,10 +1,10 @@
 """How much each reader counts in each look."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
-WEIGHTS = Path(__file__).parent / "weights"
+WEIGHTS = Path(__file__).parent / "weights" / "fusion.json"
 
 
 @dataclass(frozen=True)
@@ -15,8 +15,6 @@ class Fusion:
     second: dict[str, float]
 
     @classmethod
-    def load(cls, path: Path = WEIGHTS / "fusion.json") -> "Fusion":
-        return cls(**json.loads(path.read_bytes()))
-
-    def save(self, path: Path) -> None:
-        path.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
+    def load(cls, use: str) -> "Fusion":
+        """The weights for "chat", or for the benchmark of that name."""
+        return cls(**json.loads(WEIGHTS.read_bytes())[use])

@@ -22,7 +22,7 @@ class Panel:
 
     @classmethod
     def for_chat(cls, toolbox: Toolbox) -> "Panel":
-        return cls(roster(toolbox), Fusion.load())
+        return cls(roster(toolbox), Fusion.load("chat"))
 
     def first_look(self, question: str, shots: Sequence[Shot], options: Sequence[str] | None = None) -> list[Guess]:
         """The options, or else the readers' own answers, best first. Scores are log-probabilities."""

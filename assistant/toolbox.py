@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+from assistant.matcher import Matcher, SentenceScorer
 from models.blip import Blip
 from models.cache import FeatureCache
 from models.detector import Detector
 from models.minilm import MiniLM
+from models.ocr import Ocr
 from models.siglip import Siglip
 from models.smolvlm import SmolVLM
+from scene_graph.builder import SceneGraphs
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,9 @@ class Toolbox:
     blip: Blip
     smolvlm: SmolVLM
     detector: Detector
+    graphs: SceneGraphs
+    matcher: SentenceScorer
+    ocr: Ocr
 
     @classmethod
     def load(cls, cache: FeatureCache) -> "Toolbox":
@@ -30,4 +36,7 @@ class Toolbox:
             blip=Blip(),
             smolvlm=SmolVLM(),
             detector=detector,
+            graphs=SceneGraphs(detector, siglip, minilm, cache),
+            matcher=Matcher(minilm),
+            ocr=Ocr(),
         )

@@ -22,7 +22,7 @@ class Blip(Pretrained):
     def __init__(self, name: str = names.BLIP) -> None:
         super().__init__(name)
         self._images: Recent[torch.Tensor] = Recent(96)  # 1 to 2 MB each
-        self._questions: Recent[torch.Tensor] = Recent(32)
+        self._questions: Recent[torch.Tensor] = Recent(256)
 
     def answers(self, picture: Picture, question: str, beams: int) -> list[tuple[str, float]]:
         """The likeliest answers by beam search, best first, each with its log-probability."""

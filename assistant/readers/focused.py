@@ -1,6 +1,7 @@
 """Keeps costly readers to the few photos that matter."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Spotlight:
         if len(pictures(shots)) <= FEW:
             return shots
         best = [position for position in self.rank(question, shots) if shots[position].picture][:FEW]
-        return [shot if position in best else Shot(None, shot.texts) for position, shot in enumerate(shots)]
+        return [shot if position in best else replace(shot, picture=None) for position, shot in enumerate(shots)]
 
 
 class Focused:

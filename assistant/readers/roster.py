@@ -1,15 +1,37 @@
-"""Every reader that the chat's weights may name."""
+"""Every reader that a panel's weights may name."""
 
 from assistant.reader import Reader
-from assistant.readers.blip import BlipReader
+from assistant.readers.blip import BlipReader, LiftReader, ParaphraseReader, VerbatimReader
+from assistant.readers.events import OrderReader, TallyReader
 from assistant.readers.focused import Focused, Spotlight
+from assistant.readers.pointing import GraphPointer, SiglipPointer, YesPointer
 from assistant.readers.siglip import SiglipReader
 from assistant.readers.smolvlm import SmolVLMReader
-from assistant.readers.text import TextReader
+from assistant.readers.text import MentionReader, TextReader
 from assistant.toolbox import Toolbox
+from assistant.top_five import TopFive
 
 
-def roster(toolbox: Toolbox) -> list[Reader]:
+def roster(toolbox: Toolbox, keep: int = 5) -> list[Reader]:
+    """`keep` is the number of sentences that the graph reader matches with the options."""
     siglip, text = SiglipReader(toolbox.siglip, toolbox.cache), TextReader(toolbox.minilm)
-    costly: list[Reader] = [BlipReader(toolbox.blip, toolbox.cache), SmolVLMReader(toolbox.smolvlm, toolbox.cache)]
-    return [siglip, text, *(Focused(reader, Spotlight(siglip, text)) for reader in costly)]
+    blip = BlipReader(toolbox.blip, toolbox.cache)
+    quick: list[Reader] = [siglip, text, MentionReader(text), OrderReader(text), TallyReader(text)]
+    costly: list[Reader] = [
+        blip,
+        LiftReader(blip),
+        VerbatimReader(blip),
+        ParaphraseReader(blip, toolbox.minilm),
+        SmolVLMReader(toolbox.smolvlm, toolbox.cache),
+        TopFive(toolbox.graphs, toolbox.matcher, keep),
+    ]
+    return quick + [Focused(reader, Spotlight(siglip, text)) for reader in costly]
+
+
+def pointing_roster(toolbox: Toolbox) -> list[Reader]:
+    return [
+        SiglipPointer(SiglipReader(toolbox.siglip, toolbox.cache)),
+        YesPointer("blip", toolbox.blip, toolbox.cache),
+        YesPointer("smolvlm", toolbox.smolvlm, toolbox.cache),
+        GraphPointer(TopFive(toolbox.graphs, toolbox.matcher)),
+    ]

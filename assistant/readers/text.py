@@ -7,14 +7,16 @@ import numpy as np
 from assistant.reader import Guess, Shot
 from assistant.readers.pooling import pooled
 from assistant.readers.rater import Rater
+from assistant.readers.words import mentioned
 from models.cache import Recent
 from models.minilm import MiniLM
 
 SHARPNESS = 20  # turns MiniLM's cosines into logits, as in its training
+UNMENTIONED = 0.01  # an answer may be right though no text names it
 
 
 class TextReader(Rater):
-    """How close in meaning are the question and an option, together, to a shot's closest text?"""
+    """How close in meaning are the question and an option, together, to a shot's texts?"""
 
     name = "text"
 
@@ -23,19 +25,39 @@ class TextReader(Rater):
         self._vectors: Recent[np.ndarray] = Recent(8192)
 
     def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
-        return pooled(options, self.logits([f"{question} {option}" for option in options], shots))
+        # The best two texts count, since one may hold what the question names and another the answer.
+        return pooled(options, self.logits([f"{question} {option}" for option in options], shots, best=2))
 
-    def logits(self, phrases: Sequence[str], shots: Sequence[Shot]) -> dict[int, list[float]]:
-        """For each shot that has text, how well each phrase matches it."""
+    def logits(self, phrases: Sequence[str], shots: Sequence[Shot], best: int = 1) -> dict[int, list[float]]:
+        """For each shot that has text, how well each phrase matches its `best` closest texts."""
         if not any(shot.texts for shot in shots):
             return {}
-        self._embed([*phrases, *(text for shot in shots for text in shot.texts)])  # one batch
-        wanted = self._embed(phrases)
+        wanted = self._embed([*phrases, *(text for shot in shots for text in shot.texts)])[: len(phrases)]  # one batch
         return {
-            position: (SHARPNESS * (self._embed(shot.texts) @ wanted.T).max(axis=0)).tolist()
+            position: (SHARPNESS * np.sort(self._embed(shot.texts) @ wanted.T, axis=0)[-best:].mean(axis=0)).tolist()
             for position, shot in enumerate(shots)
             if shot.texts
         }
 
     def _embed(self, texts: Sequence[str]) -> np.ndarray:
         return np.stack(self._vectors.remember_all(list(texts), self._minilm.embed_texts))
+
+
+class MentionReader(Rater):
+    """Does a shot that the question is about name the option? Dates and names are poorly told apart by meaning."""
+
+    name = "mention"
+
+    def __init__(self, text: TextReader) -> None:
+        self._text = text
+
+    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
+        if not (relevance := self._text.logits([question], shots)):
+            return pooled(options, {})
+        positions, logits = list(relevance), np.array(list(relevance.values()))  # (shots, 1)
+        named = np.array([[mentioned(option, shots[at].texts) for option in options] for at in positions])
+        support = np.exp(logits - logits.max()) * named**2  # (shots, options)
+        return [
+            Guess(option, float(np.log(column.max() + UNMENTIONED)), positions[column.argmax()])
+            for option, column in zip(options, support.T, strict=True)
+        ]

@@ -1,0 +1,24 @@
+"""The choices that change a run's answers. The command line reads these, so no model is imported here."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Weights(StrEnum):
+    FITTED = "fitted"  # with an answer prior, where the download has training questions for one
+    CHAT = "chat"
+
+
+class SecondLook(StrEnum):
+    FULL = "full"
+    PAPER = "paper"  # scene graph, matcher and top five, and nothing else
+    TOP_ONE = "top-one"  # the same with the best sentence alone
+    NO_MATCHER = "no-matcher"  # the full look with MiniLM's cosine in place of the matcher
+    RUNNER_UP = "runner-up"
+
+
+@dataclass(frozen=True)
+class Settings:
+    weights: Weights = Weights.FITTED
+    second_look: SecondLook = SecondLook.FULL
+    reader: str | None = None  # one reader in place of the fusion

@@ -1,0 +1,51 @@
+"""VQA (Antol et al., ICCV 2015), open-ended: the readers propose the candidates, as they do in the chat."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from evaluation import coco
+from evaluation.benchmark import Benchmark, Case
+from evaluation.records import Download, malformed, read_json, require_unique
+
+NOTES = [
+    "An answer is right if it is the annotators' commonest one, which is stricter than the official VQA accuracy.",
+    "BLIP and SmolVLM were probably trained on VQA's questions.",
+]
+
+
+class _Question(BaseModel):
+    question_id: int
+    image_id: int
+    question: str
+
+
+class _Questions(BaseModel):
+    questions: list[_Question]
+
+
+class _Annotation(BaseModel):
+    question_id: int
+    multiple_choice_answer: str
+
+
+class _Annotations(BaseModel):
+    annotations: list[_Annotation]
+
+
+def load(path: Path, split: str = "val") -> Benchmark:
+    download = Download(path)
+    questions_file = download.require(f"{split}_questions.json", f"*OpenEnded_mscoco_{split}*_questions.json")[0]
+    answers_file = download.require(f"{split}_annotations.json", f"*mscoco_{split}*_annotations.json")[0]
+    questions = read_json(questions_file, _Questions).questions
+    require_unique(questions_file, "question_id", (asked.question_id for asked in questions))
+    answers = {row.question_id: row.multiple_choice_answer for row in read_json(answers_file, _Annotations).annotations}
+    photos = coco.sources(download, {asked.image_id for asked in questions})
+    cases = []
+    for asked in questions:
+        if (answer := answers.get(asked.question_id)) is None:
+            raise malformed(answers_file, "annotations", f"there is none for question_id {asked.question_id}")
+        kind = "yes/no" if answer in ("yes", "no") else "number" if answer.isdigit() else "other"
+        sources = (photos[asked.image_id],)
+        cases.append(Case(str(asked.question_id), kind, asked.question, answer, None, sources, str(asked.image_id)))
+    return Benchmark("vqa", split, cases, sum(source.path is None for source in photos.values()), notes=NOTES)
