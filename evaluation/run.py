@@ -62,8 +62,8 @@ def run(
 
 def _key(case: Case, lineup: Lineup) -> str:
     shots = [(shot.picture and shot.picture.digest, shot.texts) for shot in case.shots()]
-    asked = [lineup.fingerprint, case.type, case.question, case.answer, case.options, sorted(case.evidence), shots]
-    return hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:32]
+    asked = [case.id, case.type, case.question, case.answer, case.options, sorted(case.evidence), shots]
+    return hashlib.sha256(json.dumps([lineup.fingerprint, asked]).encode()).hexdigest()[:32]
 
 
 def _notes(benchmark: Benchmark, asked: int) -> list[str]:

@@ -12,6 +12,7 @@ from evaluation.benchmark import SEED, Benchmark, Case, Pixels, Source
 from evaluation.records import Download, malformed, read_json, require_unique
 from models.errors import LookbackError
 
+OFFICIAL_NAMES = "dataset_v7w_*ing.json"  # the toolkit renames the one in use to dataset.json
 OFFICIAL_TELLING_TEST = 42_031
 PUBLISHED = {"Xiao et al., telling (number of tries not stated)": 74.4}
 
@@ -32,7 +33,7 @@ class _Image:
     qa_pairs: list[_Pair]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, config={"allow_inf_nan": False})
 class _Box:
     box_id: int
     x: float
@@ -50,18 +51,20 @@ class _File:
 def load(path: Path, split: str = "test") -> Benchmark:
     """`path` is the download's folder, or one JSON file in it to run telling or pointing alone."""
     download = Download(path.parent if path.is_file() else path)
-    files = [path] if path.is_file() else download.require("dataset_v7w_*.json", "dataset.json")
+    files = (
+        [path]
+        if path.is_file()
+        else download.find_all(OFFICIAL_NAMES) or download.require(OFFICIAL_NAMES, "dataset.json")
+    )
     cases: list[Case] = []
     lessons: list[Case] = []
     for file in files:
-        for its_split, case in _read(file, download.images, {split, "train"}):
-            if its_split == split:
-                cases.append(case)
-            if its_split == "train" and not case.pointing:
-                lessons.append(case)
+        found = list(_read(file, download.images, {split, "train"}))
+        require_unique(file, "qa_id", (case.id for _, case in found))
+        cases += [case for its_split, case in found if its_split == split]
+        lessons += [case for its_split, case in found if its_split == "train" and not case.pointing]
     for file in download.find_all("dataset_train*.json"):  # more questions for the prior, without images
         lessons += [case for _, case in _read(file, {}, {"train"}) if not case.pointing]
-    require_unique(path, "qa_id", ((case.id, case.pointing) for case in cases))
     missing = {case.group for case in cases if case.sources[0].path is None}
     if cases and len(missing) == len({case.group for case in cases}):
         raise LookbackError(f"No image, such as {cases[0].group}, is under {download.folder}. Unpack the images there.")

@@ -43,7 +43,7 @@ class SmolVLM(Pretrained):
             likelihood = torch.cat(found.logits).float().log_softmax(-1).amax(-1).sum().item()
             return processor.decode(found.sequences[0], skip_special_tokens=True).strip(), likelihood
 
-    def likelihoods(self, picture: Picture | None, prompt: str, replies: Sequence[str]) -> list[list[float]]:
+    def likelihoods(self, picture: Picture, prompt: str, replies: Sequence[str]) -> list[list[float]]:
         """For each reply, the log-probability of each of its tokens.
 
         All go through the network in one row, behind one copy of the prompt, masked from each other.
@@ -72,13 +72,10 @@ class SmolVLM(Pretrained):
         (yes,), (no,) = self.likelihoods(picture, f"{question}\nAnswer yes or no.", ["Yes", "No"])
         return torch.tensor(yes - no).sigmoid().item()
 
-    def _turn(self, picture: Picture | None, prompt: str) -> torch.Tensor:
+    def _turn(self, picture: Picture, prompt: str) -> torch.Tensor:
         """The embedded conversation up to the reply, (tokens, 960)."""
-        if picture is None:
-            opening = [self._markup(f"{USER} ")]
-        else:
-            image = self._images.remember(picture.digest, lambda: self._encode(picture))
-            opening = [self._markup(USER + IMAGE_START), image, self._markup(IMAGE_END)]
+        image = self._images.remember(picture.digest, lambda: self._encode(picture))
+        opening = [self._markup(USER + IMAGE_START), image, self._markup(IMAGE_END)]
         return torch.cat([*opening, self._embed(self._tokens(prompt)[-PROMPT_TOKENS:]), self._markup(ASSISTANT)])
 
     def _encode(self, picture: Picture) -> torch.Tensor:

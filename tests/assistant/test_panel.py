@@ -1,0 +1,80 @@
+import math
+
+import pytest
+
+from assistant.fusion import Fusion
+from assistant.panel import Panel
+from assistant.reader import Clue, Guess, Shot
+from tests.colour_models import colour_toolbox, picture
+
+SHOTS = [Shot(None)]
+
+
+class Fixed:
+    def __init__(self, name, scores, proposals=(), shot=0, clues=()):
+        self.name, self.scores, self.proposals, self.shot, self.clues = name, scores, proposals, shot, clues
+        self.calls = 0
+
+    def propose(self, question, shots):
+        return [Guess(answer, -rank) for rank, answer in enumerate(self.proposals)]
+
+    def score(self, question, shots, options):
+        self.calls += 1
+        return [Guess(option, self.scores.get(option, 0.0), self.shot, self.clues) for option in options]
+
+
+def answers(guesses):
+    return [guess.answer for guess in guesses]
+
+
+def test_scores_are_log_probabilities_of_the_weighted_sum():
+    readers = [Fixed("one", {"cat": 1.0}), Fixed("two", {"dog": 1.0}, shot=1)]
+    dog, cat = Panel(readers, Fusion({"one": 1.0, "two": 3.0}, {})).first_look("?", SHOTS, ["cat", "dog"])
+
+    assert (dog.answer, dog.shot) == ("dog", 1)
+    assert dog.score - cat.score == pytest.approx(2.0)
+    assert math.exp(dog.score) + math.exp(cat.score) == pytest.approx(1.0)
+
+
+def test_the_slow_reader_waits_for_the_second_look_and_can_beat_the_runner_up():
+    clue = Clue(0, "a fox in the snow")
+    slow = Fixed("slow", {"fox": 5.0}, clues=(clue,))
+    panel = Panel([Fixed("quick", {"cat": 2.0, "dog": 1.0}), slow], Fusion({"quick": 1}, {"quick": 1, "slow": 1}))
+    options = ["fox", "dog", "cat"]
+
+    assert answers(panel.first_look("?", SHOTS, options)) == ["cat", "dog", "fox"]
+    assert slow.calls == 0
+    again = panel.second_look("?", SHOTS, ["cat"], options)
+    assert answers(again) == ["fox", "dog"]
+    assert again[0].clues == (clue,)
+    assert sum(math.exp(guess.score) for guess in again) == pytest.approx(1.0)
+
+
+def test_a_rejected_answer_does_not_return_in_another_spelling():
+    readers = [Fixed("one", {}, ["dogs", "cat", "two"]), Fixed("two", {}, ["A Dog.", "Cats", "2", " "])]
+    panel = Panel(readers, Fusion({"one": 1}, {"one": 1, "two": 1}))
+
+    assert answers(panel.second_look("?", SHOTS, ["dog"])) == ["cat", "two"]
+
+
+def test_the_second_look_considers_more_proposals():
+    panel = Panel([Fixed("one", {}, list("bcdefghij"))], Fusion({"one": 1}, {"one": 1}))
+
+    assert len(panel.second_look("?", SHOTS, ["b"])) > len(panel.first_look("?", SHOTS))
+
+
+def test_nothing_left_gives_no_guess():
+    panel = Panel([Fixed("one", {})], Fusion({"one": 1}, {"one": 1}))
+
+    assert panel.first_look("?", SHOTS) == []
+    assert panel.second_look("?", SHOTS, ["cat"], ["cat"]) == []
+
+
+def test_the_chat_panel_answers_in_its_own_words_and_has_no_prior(tmp_path):
+    panel, shots = Panel.for_chat(colour_toolbox(tmp_path)), [Shot(picture("red"))]
+
+    assert panel.first_look("What colour is the wall?", shots)[0].answer == "red"
+    again = panel.second_look("What colour is the wall?", shots, ["red"])[0]
+    assert again.answer == "Bright red"
+    assert "red wall" in again.clues[0].sentence
+    assert "prior" not in {*panel.readers, *panel.fusion.first, *panel.fusion.second}

@@ -1,0 +1,89 @@
+"""Stand-ins for the models that know three colours and nothing else."""
+
+import zlib
+
+import networkx as nx
+import numpy as np
+from PIL import Image
+
+from assistant.matcher import CosineMatcher
+from assistant.readers.words import keywords
+from assistant.toolbox import Toolbox
+from models.cache import FeatureCache
+from models.picture import Picture
+
+COLOURS = ["red", "green", "blue"]
+
+
+def picture(colour):
+    return Picture(f"picture-{colour}", lambda: Image.new("RGB", (8, 8), colour))
+
+
+def colour_of(picture):
+    channels = np.asarray(picture.load()).mean(axis=(0, 1))
+    return COLOURS[channels.argmax()] if np.ptp(channels) > 30 else "grey"
+
+
+class ColourSiglip:
+    name = "colour siglip"
+
+    def embed_picture(self, picture):
+        return self.embed_texts([colour_of(picture)])[0]
+
+    def embed_texts(self, texts):
+        return np.array([[float(colour in text.lower()) for colour in COLOURS] for text in texts])
+
+    def logits(self, cosines):
+        return 10 * cosines
+
+
+class ColourVlm:
+    """Plays BLIP or SmolVLM, and notes each photo that it is shown."""
+
+    def __init__(self, name):
+        self.name = name
+        self.seen = []
+
+    def answers(self, picture, question, beams):
+        return [(self._look(picture), -0.1), ("a square", -3.0), ("squares", -3.5), ("paint", -4.0)]
+
+    def answer(self, picture, prompt):
+        return f"Bright {self._look(picture)}.", -0.5
+
+    def likelihoods(self, picture, question, answers):
+        colour = self._look(picture)
+        return [[-0.1 if colour in answer.lower() else -5.0, -0.1] for answer in answers]
+
+    def yes(self, picture, question):
+        return float(self._look(picture) in question)
+
+    def _look(self, picture):
+        self.seen.append(picture.digest)
+        return colour_of(picture)
+
+
+class BagOfWords:
+    def embed_texts(self, texts):
+        vectors = np.full((len(texts), 1024), 1e-6)
+        for vector, text in zip(vectors, texts, strict=True):
+            vector[[zlib.crc32(word.encode()) % len(vector) for word in keywords(text)]] = 1
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+class ColourGraphs:
+    def of(self, picture, words=()):
+        return nx.DiGraph(facts={}, scenery=[f"{colour_of(picture)} wall"])
+
+
+def colour_toolbox(folder):
+    return Toolbox(
+        cache=FeatureCache(folder),
+        siglip=ColourSiglip(),
+        minilm=BagOfWords(),
+        blip=ColourVlm("colour blip"),
+        smolvlm=ColourVlm("colour smolvlm"),
+        detector=None,
+        graphs=ColourGraphs(),
+        matcher=CosineMatcher(BagOfWords()),
+        ocr=None,
+    )

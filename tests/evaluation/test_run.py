@@ -1,0 +1,160 @@
+import json
+
+import pytest
+
+from evaluation import aokvqa, memexqa, visual7w, vqa
+from evaluation.run import run
+from evaluation.settings import SecondLook, Settings, Weights
+from models.errors import LookbackError
+from tests import downloads
+from tests.colour_models import colour_toolbox
+
+CHAT = Settings(Weights.CHAT)
+FIGURES = ("n", "first", "within_two", "next_best", "by_type")
+
+
+@pytest.fixture
+def toolbox(tmp_path):
+    return colour_toolbox(tmp_path / "cache")
+
+
+@pytest.fixture
+def telling(tmp_path):
+    return visual7w.load(downloads.telling(tmp_path / "data"))
+
+
+@pytest.fixture
+def evaluate(toolbox, tmp_path):
+    def evaluate(benchmark, settings=CHAT, out="out", on_progress=lambda done, total: None, **options):
+        return run(benchmark, toolbox, settings, tmp_path / out, on_progress, **options)
+
+    return evaluate
+
+
+def test_visual7w_writes_the_toolkits_file_and_a_page_of_misses(evaluate, telling, tmp_path):
+    report = evaluate(telling)
+
+    assert (report["n"], report["first"], report["random_second"]) == (12, 50, 66.7)
+    results = json.loads((tmp_path / "out" / "result_visual7w-telling_mc.json").read_bytes())
+    assert results[0] == {"qa_id": 0, "question": "What colour?", "candidates": [{"answer": "Red."}]}
+    assert json.loads((tmp_path / "out" / "report.json").read_bytes()) == report
+    page = (tmp_path / "out" / "misses.html").read_text(encoding="utf-8")
+    assert page.count("data:image/jpeg") == page.count("When was &lt;b&gt;this") == 6
+
+
+def test_only_misses_get_a_second_look(evaluate, telling, toolbox):
+    evaluate(telling)
+
+    assert len(toolbox.smolvlm.seen) == 6
+
+
+def test_the_prior_is_learned_from_train_and_only_when_fitted(evaluate, telling):
+    fitted, chat = evaluate(telling, Settings()), evaluate(telling)
+
+    assert "prior" in fitted["readers"]["first"] and "prior" not in chat["readers"]["first"]
+    assert fitted["within_two"] == 100
+    assert fitted["no_image"] >= 50
+
+
+def test_the_prior_never_learns_from_the_questions_asked(evaluate, telling, tmp_path):
+    report = evaluate(visual7w.load(tmp_path / "data", "train"), Settings())
+
+    assert report["weights"] == "chat"
+
+
+def test_pointing_chooses_among_boxes_by_their_pixels(evaluate, tmp_path):
+    report = evaluate(visual7w.load(downloads.pointing(tmp_path / "data")))
+
+    assert report["by_type"]["which"]["first"] == 100
+    results = json.loads((tmp_path / "out" / "result_visual7w-pointing_mc.json").read_bytes())
+    assert [row["candidates"] for row in results] == [[{"answer": box}] for box in (70, 71, 72)]
+
+
+@pytest.mark.parametrize("second_look", SecondLook)
+def test_a_pointing_miss_is_tried_again_with_another_box(evaluate, tmp_path, second_look):
+    file = downloads.pointing(tmp_path / "data") / "dataset_v7w_pointing.json"
+    downloads.edit(file, lambda data: data["images"][0]["qa_pairs"][0].update(answer=73, multiple_choices=[70]))
+
+    report = evaluate(visual7w.load(file), Settings(second_look=second_look))
+
+    assert (report["first"], report["within_two"]) == (66.7, 100)
+
+
+def test_memexqa_writes_the_official_answers_and_counts_missing_photos(evaluate, tmp_path):
+    report = evaluate(memexqa.load(downloads.memexqa(tmp_path / "data")), Settings())
+
+    assert json.loads((tmp_path / "out" / "answers.json").read_bytes()) == {"1": 2, "2": 1, "3": 3}
+    assert (report["first"], report["evidence_at_1"], report["missing_photos"]) == (100, 100, 1)
+    assert "not a MemexQA score" in report["notes"][0]
+
+
+def test_vqa_is_answered_in_the_readers_own_words(evaluate, tmp_path):
+    report = evaluate(vqa.load(downloads.vqa(tmp_path / "data")))
+
+    assert (report["first"], report["within_two"], report["next_best"]) == (50, 100, 50)
+
+
+def test_aokvqa_runs(evaluate, tmp_path):
+    assert evaluate(aokvqa.load(downloads.aokvqa(tmp_path / "data")))["first"] == 100
+
+
+def test_the_paper_look_asks_the_graph_alone(evaluate, telling, toolbox):
+    report = evaluate(telling, Settings(Weights.CHAT, SecondLook.PAPER))
+
+    assert report["readers"]["second"] == ["graph"]
+    assert toolbox.smolvlm.seen == []
+
+
+def test_the_runner_up_look_equals_its_baseline(evaluate, telling):
+    report = evaluate(telling, Settings(Weights.CHAT, SecondLook.RUNNER_UP))
+
+    assert (report["within_two"], report["gain"]) == (report["next_best"], 0)
+
+
+def test_one_reader_runs_alone_and_an_unknown_one_gets_the_list(evaluate, telling, toolbox):
+    assert evaluate(telling, Settings(reader="siglip"))["first"] == 50
+    assert toolbox.blip.seen == []
+    with pytest.raises(LookbackError, match="Choose from blip, "):
+        evaluate(telling, Settings(reader="oracle"))
+
+
+def test_a_killed_run_resumes_even_after_half_a_line(evaluate, telling, tmp_path):
+    def kill(done, total):
+        if done == 5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        evaluate(telling, on_progress=kill)
+    (journal,) = (tmp_path / "out" / "journal").iterdir()
+    journal.write_bytes(journal.read_bytes()[:-9])
+
+    resumed, whole = evaluate(telling), evaluate(telling, out="whole")
+
+    assert resumed["resumed"] == 4
+    assert [resumed[key] for key in FIGURES] == [whole[key] for key in FIGURES]
+
+
+def test_shards_merge_into_the_whole(evaluate, telling):
+    sizes = [evaluate(telling, Settings(), part=(number, 7))["n"] for number in range(1, 8)]
+
+    merged, whole = evaluate(telling, Settings()), evaluate(telling, Settings(), out="whole")
+
+    assert sizes == [2] * 6 + [0]
+    assert merged["resumed"] == 12
+    assert [merged[key] for key in FIGURES] == [whole[key] for key in FIGURES]
+
+
+def test_other_settings_or_a_changed_question_are_not_resumed(evaluate, telling, tmp_path):
+    evaluate(telling)
+    file = tmp_path / "data" / "dataset_v7w_telling.json"
+    downloads.edit(file, lambda data: data["images"][0]["qa_pairs"][0].update(question="Which hue?"))
+
+    assert evaluate(telling, Settings(reader="siglip"))["resumed"] == 0
+    assert evaluate(visual7w.load(file))["resumed"] == 11
+
+
+def test_a_broken_image_is_named(evaluate, telling, tmp_path):
+    (tmp_path / "data" / "images" / "v7w_3.jpg").write_bytes(b"not a JPEG")
+
+    with pytest.raises(LookbackError, match=r"v7w_3\.jpg is not a readable image"):
+        evaluate(telling)
