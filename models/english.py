@@ -5,17 +5,16 @@ import re
 
 from lemminflect import getAllLemmas, getInflection
 
-FUNCTION_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """a about above across after against all along an and any are around as at be been before behind below beneath
-    beside between both but by can could did do does down during each for from had has have he her here him his how i
-    if in inside into is it its many may me much my near next no not of off on one onto or our out outside over she
-    some than that the their them there these they this those through to toward under underneath up us was we were
-    what when where which while who whose why will with without would you your""",
-    )
-)
+_FUNCTION_WORDS = """
+a about above across after against all along an and any are around as at be been before behind below beneath beside
+between both but by can could did do does down during each for from had has have he her here him his how i if in
+inside into is it its many may me much my near next no not of off on one onto or our out outside over she some than
+that the their them there these they this those through to toward under underneath up us was we were what when where
+which while who whose why will with without would you your
+"""
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 PLURALS = {"person": "people", "fish": "fish", "foot": "feet"}  # where the lexicon's first form is not the usual one
+PAIRS = ("jeans", "pants", "shorts", "scissors", "glasses", "goggles", "headphones", "chopsticks")
 _SINGULARS = {plural: singular for singular, plural in PLURALS.items()}
 
 
@@ -43,7 +42,7 @@ def plural(name: str) -> str:
 
 
 def is_plural(name: str) -> bool:
-    return singular(name) != name or name.endswith(("jeans", "pants", "shorts", "scissors", "goggles", "phones"))
+    return singular(name) != name or name.endswith(PAIRS)
 
 
 def is_noun(word: str) -> bool:
@@ -55,7 +54,7 @@ def is_noun(word: str) -> bool:
 
 
 def with_ing(predicate: str) -> str:
-    """ "sit on" -> "sitting on". A preposition stays as it is."""
+    """The verb's -ing form, as in "sitting on". A preposition stays as it is."""
     verb, space, rest = predicate.partition(" ")
     if verb in FUNCTION_WORDS or verb not in getAllLemmas(verb).get("VERB", ()):
         return predicate

@@ -48,7 +48,7 @@ class SceneGraphs:
         facts = {fact.aspect: fact.phrase for fact in self._scene.facts(picture)}
         if not any(is_person(thing.name) for thing in things):  # SigLIP sees a hiker in every empty landscape
             facts.pop("people", None)
-        graph = nx.DiGraph(facts=facts, scenery=self._objects.scenery(picture))
+        graph = nx.DiGraph(facts=facts, scenery=[] if "indoors" in facts else self._objects.scenery(picture))
         graph.add_nodes_from((number, asdict(thing)) for number, thing in enumerate(things))
         for relation in self._relations.relations(image, things):
             graph.add_edge(relation.subject, relation.target, phrase=relation.phrase)

@@ -6,7 +6,7 @@ from PIL import Image
 from scene_graph.vocabulary import COLOURS
 
 SIDE = 24
-HUES = {"red": 14, "orange": 40, "yellow": 68, "green": 170, "blue": 255, "purple": 295, "pink": 342}  # upper ends
+HUES = {"red": 14, "orange": 40, "yellow": 68, "green": 170, "blue": 255, "purple": 310, "pink": 342}  # upper ends
 _FROM_CENTRE = np.hypot(*np.meshgrid(np.linspace(-1, 1, SIDE), np.linspace(-1, 1, SIDE)))
 _WEIGHTS = np.exp(-2 * _FROM_CENTRE**2)  # a box's corners mostly hold the background
 

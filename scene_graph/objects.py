@@ -51,18 +51,14 @@ class ObjectFinder:
         found = [each for each in found if each.score >= _needed(each.name, in_photo[each.name])]
         things = _most_striking(_one_name_a_thing([Thing(each.name, each.box, each.score) for each in found]))
         close = _worth_a_close_look(things)
-        crops = self._siglip.embed_images([crop(image, thing.box, 0.05) for thing in close]) if close else []
-        seen = dict(zip(close, crops, strict=True))
-        boxes, scores = self._detector.look(picture, names)
+        crops = [crop(image, thing.box, 0.05) for thing in close]
+        seen = dict(zip(close, self._siglip.embed_images(crops), strict=True)) if close else {}
         checked = []
         for thing in things:
-            name = thing.name
             if thing in seen:
-                on_box = overlaps(np.array([thing.box]), boxes)[0][0] >= SAME_THING
-                detected = np.log(scores[on_box].max(axis=0, initial=0) + 0.003)
-                name = names[np.argmax(detected + SIGLIP_WEIGHT * self._siglip.logits(vectors @ seen[thing]))]
-            elif is_person(name):  # the detector alone calls nearly everybody a man
-                name = "person"
+                name = self._best_name(picture, thing, names, self._siglip.logits(vectors @ seen[thing]))
+            else:  # the detector alone calls nearly everybody a man
+                name = "person" if is_person(thing.name) else thing.name
             colour = None if KINDS.get(name) in UNCOLOURED else self._colour(crop(image, thing.box), seen.get(thing))
             checked.append(replace(thing, name=name, colour=colour))
         return _one_name_a_thing(checked)
@@ -72,6 +68,14 @@ class ObjectFinder:
         logits = self._siglip.logits(self._vocabulary @ self._siglip.embed_picture(picture))
         ranked = sorted(zip(logits, KINDS, strict=True), reverse=True)[:5]
         return [name for logit, name in ranked if logit >= SCENERY and KINDS[name] in ("landscape", "sky")][:3]
+
+    def _best_name(self, picture: Picture, thing: Thing, names: list[str], in_crop: np.ndarray) -> str:
+        """The name on which the detector, for this box, and SigLIP, for its crop, agree best."""
+        boxes, scores = self._detector.look(picture, names)
+        on_box = overlaps(np.array([thing.box]), boxes)[0][0] >= SAME_THING
+        evidence = np.log(scores[on_box].max(axis=0, initial=0) + 0.003) + SIGLIP_WEIGHT * in_crop
+        evidence[[_share_a_box(thing.name, name) for name in names]] = -np.inf
+        return names[evidence.argmax()]
 
     def _colour(self, image: Image.Image, vector: np.ndarray | None) -> str | None:
         evidence = np.log(colour_shares(image) + 0.03)
@@ -102,7 +106,7 @@ def _needed(name: str, logit_in_photo: float) -> float:
 
 
 def _one_name_a_thing(found: Sequence[Thing]) -> list[Thing]:
-    """Of two names for one thing, the better stays. Clothes and food do fill the box of their wearer or dish."""
+    """Of two names for one thing, the better stays."""
     kept: list[Thing] = []
     for each in found:
         if not any(_same_thing(each, other) for other in kept):
@@ -113,9 +117,14 @@ def _one_name_a_thing(found: Sequence[Thing]) -> list[Thing]:
 def _same_thing(weaker: Thing, stronger: Thing) -> bool:
     same, inside = (share.item() for share in overlaps(np.array([weaker.box]), np.array([stronger.box])))
     kinds = {KINDS.get(weaker.name), KINDS.get(stronger.name)}
-    if kinds in ({"person", "clothing"}, {"food", "portable"}):
+    if _share_a_box(weaker.name, stronger.name):
         return False
     return same > SAME_THING or ((kinds == {"person"} or weaker.name == stronger.name) and same > 0.4 and inside > 0.85)
+
+
+def _share_a_box(name: str, other: str) -> bool:
+    """Clothes and food fill the box of their wearer or dish, and are still other things."""
+    return {KINDS.get(name), KINDS.get(other)} in ({"person", "clothing"}, {"food", "portable"})
 
 
 def _most_striking(things: Sequence[Thing]) -> list[Thing]:

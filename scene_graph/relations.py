@@ -13,13 +13,14 @@ from safetensors import safe_open
 from safetensors.torch import load_file
 
 from models.cache import Recent
+from models.detector import overlaps
 from models.minilm import MiniLM
 from models.picture import Box, crop
 from models.siglip import Siglip
 from scene_graph.objects import Thing
 from scene_graph.predicates import PHRASES, possible_phrases
 from scene_graph.relation_network import RelationNetwork, all_pairs
-from scene_graph.vocabulary import is_person
+from scene_graph.vocabulary import KINDS, is_person
 
 WEIGHTS = Path(__file__).parent / "weights" / "relations.safetensors"
 MOST_RELATIONS = 10
@@ -76,6 +77,8 @@ class RelationFinder:
             chances = dict(zip(predicates, row, strict=True))
             pooled = {phrase: sum(chances.get(each, 0) for each in meant) for phrase, meant in PHRASES.items()}
             allowed = {phrase: pooled[phrase] for phrase in possible_phrases(things[subject], things[target])}
+            if "holding" in allowed and _in_reach(things[subject], things[target]):
+                allowed["holding"] = max(allowed["holding"], RELATED)
             if (related := sum(allowed.values())) >= RELATED:
                 best = sorted(allowed, key=allowed.__getitem__, reverse=True)[:3]
                 shares = {phrase: allowed[phrase] / related for phrase in best if allowed[phrase] >= POSSIBLE * related}
@@ -102,7 +105,8 @@ def _most_telling(proposals: Sequence[_Proposal], things: Sequence[Thing]) -> li
     def weight(proposal: _Proposal) -> float:
         return proposal.related * (things[proposal.subject].score * things[proposal.target].score) ** 0.5
 
-    kept, said = [], set()
+    kept = []
+    said: set[object] = set()
     for proposal in sorted(proposals, key=weight, reverse=True):
         subject, target = things[proposal.subject], things[proposal.target]
         claims: set[object] = {frozenset({(subject.name, subject.colour), (target.name, target.colour)})}
@@ -112,6 +116,12 @@ def _most_telling(proposals: Sequence[_Proposal], things: Sequence[Thing]) -> li
             kept.append(proposal)
             said |= claims
     return kept[:MOST_RELATIONS]
+
+
+def _in_reach(person: Thing, thing: Thing) -> bool:
+    """VRD's people hold few kinds of things, so the pixels are asked about any that lies across a person."""
+    _, inside = overlaps(np.array([thing.box]), np.array([person.box]))
+    return KINDS.get(thing.name) == "portable" and inside.item() > 1 / 3
 
 
 def _around(first: Box, second: Box) -> Box:

@@ -15,13 +15,14 @@ COLOURS = ("black", "white", "gray", "red", "orange", "yellow", "green", "blue",
 MOST_NOUNS = 24
 
 # Nouns that speak of the photo, or of time, place and number, and name nothing that a box could hold.
-NOT_THINGS = frozenset(
-    words_of("""photo photograph picture pic image shot scene album camera photographer color colour kind type sort name thing
-    object item number time day daytime night nighttime morning noon midday afternoon evening week month year date
-    spring summer autumn fall winter weather place location area side top bottom middle center centre background
-    foreground distance nobody someone somebody anyone everyone nothing something two three four five six seven eight
-    nine ten show see look take go""")
-)
+_NOT_THINGS = """
+photo photograph picture pic image shot scene album camera photographer color colour kind type sort name thing object
+item number time day daytime night nighttime morning noon midday afternoon evening week month year date spring summer
+autumn fall winter weather place location area side top bottom middle center centre background foreground distance
+nobody someone somebody anyone everyone nothing something two three four five six seven eight nine ten show see look
+take go
+"""
+NOT_THINGS = frozenset(_NOT_THINGS.split())
 
 
 def new_nouns(texts: Sequence[str]) -> list[str]:

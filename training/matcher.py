@@ -14,6 +14,7 @@ from torch.nn.functional import cross_entropy, normalize, softplus
 
 from assistant.matcher import WEIGHTS, MatcherNetwork, load_network, with_option
 from models.cache import FeatureCache
+from models.device import device, precision
 from models.errors import LookbackError
 from models.minilm import MiniLM
 from models.siglip import Siglip
@@ -158,11 +159,13 @@ def _by_topic(pairs: Sequence[Pair]) -> dict[tuple[str, str], list[Pair]]:
 
 def _encode(trials: Sequence[Trial], on_progress: Callable[[str], None]) -> dict[str, Tensor]:
     texts = sorted({text for trial in trials for text in (*trial.queries, *trial.sentences)})
-    minilm, words = MiniLM(), {}
+    minilm = MiniLM()
+    words: dict[str, Tensor] = {}
     for start in range(0, len(texts), TEXTS_AT_ONCE):
         on_progress(f"Reading text {start + 1:,} of {len(texts):,}")
         some = texts[start : start + TEXTS_AT_ONCE]
-        words.update(zip(some, (vectors.half() for vectors in minilm.embed_words(some)), strict=True))
+        with torch.autocast(device().type, precision(), enabled=precision() != torch.float32):  # twice as fast
+            words.update(zip(some, (vectors.half() for vectors in minilm.embed_words(some)), strict=True))
     return words
 
 
