@@ -1,0 +1,54 @@
+"""Mends typing slips, and leaves alone the words that are only rare."""
+
+import functools
+import re
+from collections.abc import Callable
+
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
+from spellchecker import SpellChecker
+
+from albums.text import fold
+
+MIN_LETTERS = 4  # shorter words are one slip away from too many others
+MIN_USES = 300  # in the dictionary's corpus: a slip is mended only into a word that people do use
+
+
+@functools.cache
+def _dictionary() -> SpellChecker:
+    return SpellChecker(distance=1)
+
+
+def is_ordinary(word: str) -> bool:
+    return fold(word) in _dictionary()
+
+
+def mend(word: str, names: set[str], is_in_use: Callable[[str], bool]) -> str:
+    """`names` are the library's own, folded. `is_in_use` vouches for a word that no dictionary has."""
+    plain = fold(word)
+    if len(plain) < MIN_LETTERS or not word.isalpha() or not word.isascii():
+        return word
+    if plain in names or is_ordinary(plain) or _is_british(plain) or is_in_use(plain):
+        return word
+    uses = _dictionary().word_frequency
+    meant = [
+        other for other in _dictionary().candidates(plain) or () if uses[other] >= MIN_USES and _is_slip(plain, other)
+    ]
+    if meant and word.islower():
+        return max(meant, key=lambda other: (uses[other], other))
+    name = extractOne(plain, sorted(names), scorer=OSA.distance, score_cutoff=1)
+    return name[0].title() if name else word
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """A letter added, dropped or swapped, or a wrong vowel. Another consonant mostly makes another word."""
+    return len(typed) != len(meant) or sorted(typed) == sorted(meant) or _consonants(typed) == _consonants(meant)
+
+
+def _consonants(word: str) -> str:
+    return re.sub("[aeiouy]", "", word)
+
+
+def _is_british(word: str) -> bool:
+    endings = (("our", "or"), ("tre", "ter"), ("ise", "ize"), ("ll", "l"))
+    return any(british in word and is_ordinary(word.replace(british, american)) for british, american in endings)
