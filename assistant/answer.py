@@ -1,0 +1,33 @@
+"""What the assistant replies."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from albums.photo import Photo
+from models.picture import Box
+
+
+@dataclass(frozen=True)
+class Reason:
+    """A sentence of a second look, with the photo and the named boxes that it speaks of."""
+
+    photo: Photo
+    sentence: str
+    boxes: tuple[tuple[str, Box], ...] = ()
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    value: str | None = None  # the bare answer, in at most ten words
+    photos: tuple[Photo, ...] = ()  # best evidence first
+    near: tuple[Photo, ...] = ()  # a near miss, where nothing matched
+    look: int = 1  # 2 or more after rejections
+    reading: str = ""  # how the question was read
+    about: str = ""  # the phrase that the photos were found by
+    reasons: tuple[Reason, ...] = ()
+    claim: Hashable = None  # what a rejection rules out, where that is not the value
+
+    @property
+    def rejects(self) -> Hashable:
+        return self.claim or self.value

@@ -1,0 +1,108 @@
+"""One person's chat: what was last asked and answered, and what has been rejected."""
+
+from dataclasses import replace
+
+from albums.corrections import Correction
+from albums.library import Library
+from assistant import corrections
+from assistant.answer import Answer
+from assistant.answerer import Answerer
+from assistant.follow_up import Turn, complete, needs_an_earlier_turn
+from assistant.question import SEEN_KINDS, Kind, Question, Search, UnclearError
+from assistant.understanding import Understanding
+
+_SMALL_TALK = {
+    Kind.GREETING: "Hello! Ask me about your photos, such as “when were we last at the beach?” or “show me 2019”.",
+    Kind.THANKS: "Glad to help.",
+    Kind.OTHER: "I can't tell that from your photos. I can say when, where, who, what and how many, or show you them.",
+}
+_WHICH_PHOTO = "Which photo do you mean? Tell me what is in it, or when or where it was taken."
+_VARIATIONS = (Kind.INSTEAD, Kind.NARROW)
+
+
+class Conversation:
+    def __init__(self, library: Library, understanding: Understanding, answerer: Answerer) -> None:
+        self._library = library
+        self._understanding = understanding
+        self._answerer = answerer
+        self._last: Turn | None = None
+        self._rejected: list[Answer] = []
+        self._corrected: list[Correction] = []
+
+    @property
+    def question(self) -> Question | None:
+        """The last question, as it was understood."""
+        return self._last.question if self._last else None
+
+    def say(self, message: str) -> Answer:
+        """Replies to any message: a question, a follow-up, "that's wrong" or a correction."""
+        try:
+            return self._reply(self._understanding.read(message))
+        except UnclearError as error:
+            return Answer(str(error))
+
+    def reject(self) -> Answer:
+        """The "That's wrong" button. It lasts only for this conversation."""
+        if not self._last:
+            return Answer("There is no answer to take back yet. Ask me something first.")
+        self._rejected.append(self._last.answer)
+        answer = self._answerer.second_look(self._last.question, self._rejected)
+        self._last = replace(self._last, answer=answer)
+        return answer
+
+    def _reply(self, question: Question) -> Answer:
+        match question.kind:
+            case kind if kind in _SMALL_TALK:
+                return Answer(_SMALL_TALK[kind])
+            case Kind.CORRECT if corrections.says_something(question):
+                return self._correct(question)
+            case Kind.REJECT | Kind.CORRECT:
+                return self.reject()
+            case Kind.NOT_THIS_PHOTO:
+                return self._drop_photo()
+            case Kind.CORRECTIONS:
+                return corrections.listing(self._library)
+            case Kind.UNDO:
+                return corrections.undo(self._library, self._corrected)
+        return self._ask(question)
+
+    def _ask(self, question: Question) -> Answer:
+        if not self._library.counts().photos:
+            return Answer("There are no photos in the library yet. Add a folder with “lookback index FOLDER”.")
+        if self._last:
+            question, topic = complete(self._tied_to_last_photos(question, self._last), self._last)
+        elif needs_an_earlier_turn(question):
+            return Answer(_WHICH_PHOTO)
+        else:
+            topic = question.search
+            question = replace(question, kind=Kind.SHOW) if question.kind in _VARIATIONS else question
+        if question.kind in SEEN_KINDS and question.search == Search() and not question.counted:
+            return Answer(_WHICH_PHOTO)
+        self._last, self._rejected = Turn(question, self._answerer.first_look(question), topic), []
+        return self._last.answer
+
+    def _tied_to_last_photos(self, question: Question, last: Turn) -> Question:
+        """ "What colour is the roof?" means the roof on screen, if there is one."""
+        search, shown = question.search, tuple(photo.id for photo in last.answer.photos)
+        if question.kind not in SEEN_KINDS or search != Search(search.subject) or not shown:
+            return question
+        return replace(question, refers=not search.subject or self._answerer.shows(replace(search, among=shown)))
+
+    def _correct(self, question: Question) -> Answer:
+        if not self._last or not (shown := self._last.answer.photos):
+            return Answer("Which photo is that about? Find it first, then tell me.")
+        before = self._library.corrections.all()
+        answer = corrections.correct(self._library, question, shown)
+        self._corrected = [each for each in self._library.corrections.all() if each not in before]
+        return answer
+
+    def _drop_photo(self) -> Answer:
+        if not self._last or not self._last.answer.photos:
+            return self.reject()
+        question, photo = self._last.question, self._last.answer.photos[0]
+        if not (phrase := self._last.answer.about):
+            return self.reject()
+        self._corrected = [self._library.corrections.add("not_subject", [photo.id], phrase)]
+        answer = self._answerer.first_look(question)
+        self._last = replace(self._last, answer=answer)
+        return replace(answer, text=f"Noted: that photo doesn't show “{phrase}”. {answer.text}", value=None)

@@ -1,0 +1,150 @@
+"""Finds the photos that a search means: limits first, then the occasion, then the subject."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from albums.library import Library
+from albums.photo import Limits, Period, Photo
+from albums.places import is_known_place
+from albums.text import fold
+from assistant.membership import Effort, Match, Membership, Sifted
+from assistant.names import Names
+from assistant.question import Order, Search
+from assistant.timeline import OCCASION_GAP, TRIP_GAP, away_from_home, runs, span
+from models.english import singular
+
+_TRAVEL = frozenset("trip holiday vacation visit stay weekend journey getaway time travel".split())
+
+
+@dataclass(frozen=True)
+class Found:
+    """The photos that match, best first, and those that nearly did."""
+
+    search: Search
+    matches: tuple[Match, ...] = ()
+    doubtful: tuple[Match, ...] = ()
+    cut_short: bool = False  # some photos that might match were not checked
+
+    @property
+    def photos(self) -> list[Photo]:
+        return [match.photo for match in self.matches]
+
+    @property
+    def gap(self) -> timedelta | None:
+        """The longest pause within one of the occasions that this search finds."""
+        if self.search.subject:
+            return None
+        return OCCASION_GAP if _seen_occasion(self.search) else TRIP_GAP
+
+
+class Focus:
+    def __init__(self, library: Library, membership: Membership) -> None:
+        self._library = library
+        self._membership = membership
+        self._names = Names(library)
+
+    def find(self, search: Search, effort: Effort) -> Found:
+        among, landmarks = self._within_limits(search)
+        if landmarks:  # a place that no photo is located at or tagged with may still be seen in one
+            known = tuple(place for place in search.places if place not in landmarks)
+            search = replace(search, places=known, subject=", ".join(filter(None, [search.subject, *landmarks])))
+        cut_short = False
+        best_first: dict[int, Match] = {}
+        if occasion := _seen_occasion(search):
+            outings = self._outings(occasion, among, replace(effort, wanted=None) if search.subject else effort)
+            best_first, cut_short = {match.photo.id: match for match in outings.matches}, outings.cut_short
+            among = [id for id in among if id in best_first]
+            if not among:
+                return Found(search, (), () if search.subject else outings.doubtful, cut_short)
+        elif search.occasion and not search.places:
+            among = [photo.id for photo in away_from_home(self._library.photos(among), self._library)]
+        if search.subject:
+            wanted = replace(effort, wanted=None) if search.without else effort
+            sifted = self._membership.sift(search.subject, among, wanted)
+        else:
+            plain = [Match(photo) for photo in self._library.photos(among)]
+            sifted = Sifted(tuple(best_first.values()) or tuple(plain))
+        for thing in search.without:
+            sifted = self._without(thing, sifted, effort)
+        return Found(search, sifted.matches, sifted.doubtful, cut_short or sifted.cut_short)
+
+    def _within_limits(self, search: Search) -> tuple[list[int], list[str]]:
+        """The ids that the dates, places and names allow, and the places that mean nothing to the library."""
+        among = self._library.select() if search.among is None else list(search.among)
+        allowed = [self._names.showing(person) for person in search.people]
+        landmarks = []
+        for place in search.places:
+            if (there := self._names.at(place)) or is_known_place(place):
+                allowed.append(there)
+            else:
+                landmarks.append(place)
+        for periods in self._periods(search):
+            allowed.append(set(self._library.select(Limits(periods))) if periods else set())
+        for ids in allowed:
+            among = [id for id in among if id in ids]
+        return among, landmarks
+
+    def _periods(self, search: Search) -> list[tuple[Period, ...]]:
+        limits = [search.when.periods] if search.when else []
+        if search.before:
+            days = self._days_of(search.before)
+            limits.append((Period(date.min, days.first - timedelta(1)),) if days else ())
+        if search.after:
+            days = self._days_of(search.after)
+            limits.append((Period(days.last + timedelta(1), date.max),) if days else ())
+        return limits
+
+    def _days_of(self, anchor: Search) -> Period | None:
+        found = self.find(anchor, Effort(wanted=1))
+        return span(occasions(found, Order.ANY)[0]) if span(found.photos) else None
+
+    def _outings(self, occasion: str, among: Sequence[int], effort: Effort) -> Sifted:
+        """A photo that shows the occasion speaks for every photo of its event."""
+        sifted = self._membership.sift(occasion, among, replace(effort, wanted=None, by_event=True))
+        allowed, seen = set(among), set()
+
+        def whole_events(matches: Sequence[Match]) -> tuple[Match, ...]:
+            members = []
+            for match in matches:
+                event = match.photo.event
+                neighbours = [] if event is None else self._library.event_photos(event)
+                ids = [id for id in dict.fromkeys([match.photo.id, *neighbours]) if id in allowed and id not in seen]
+                seen.update(ids)
+                members += [replace(match, photo=photo) for photo in self._library.photos(ids)]
+            return tuple(members)
+
+        return Sifted(whole_events(sifted.matches), whole_events(sifted.doubtful), sifted.cut_short)
+
+    def _without(self, thing: str, sifted: Sifted, effort: Effort) -> Sifted:
+        ids = [match.photo.id for match in sifted.matches]
+        if any(fold(thing) in (fold(name), *fold(name).split()[:1]) for name in self._library.people()):
+            named = self._names.showing(thing)
+            return replace(sifted, matches=tuple(match for match in sifted.matches if match.photo.id not in named))
+        showing = self._membership.sift(thing, ids, Effort(thorough=effort.thorough))
+        against = {match.photo.id: -match.odds for match in showing.matches + showing.doubtful}
+        weighed = [
+            replace(match, odds=min(match.odds, against.get(match.photo.id, match.odds))) for match in sifted.matches
+        ]
+        return Sifted(
+            tuple(match for match in weighed if match.odds > 0),
+            sifted.doubtful + tuple(match for match in weighed if match.odds <= 0),
+            sifted.cut_short or showing.cut_short,
+        )
+
+
+def occasions(found: Found, order: Order) -> list[list[Photo]]:
+    """The dated matches, an occasion at a time: in the order asked for, else the best match first, else the latest."""
+    groups = runs(found.photos, found.gap)
+    rank = {match.photo.id: match.rank for match in found.matches}
+    groups = [sorted(group, key=lambda photo: -rank[photo.id]) for group in groups]
+    if order is Order.FIRST:
+        return groups
+    if order is Order.LAST:
+        return groups[::-1]
+    return sorted(groups[::-1], key=lambda group: -rank[group[0].id])
+
+
+def _seen_occasion(search: Search) -> str:
+    """Nothing in a photo shows that it is from a trip: only its date and place do."""
+    return "" if singular(fold(search.occasion)) in _TRAVEL else search.occasion

@@ -1,0 +1,91 @@
+"""Completes a question from the turn before it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from albums.photo import Photo
+from assistant.answer import Answer
+from assistant.question import SEEN_KINDS, THAT, THEN, THERE, Kind, Order, Question, Search, When
+from assistant.wording import say_days
+
+_ABOUT_THOSE_PHOTOS = SEEN_KINDS | {Kind.WHEN, Kind.WHERE, Kind.WHO}
+_ONES = re.compile(r"(?<=\w )ones?$")
+
+
+@dataclass(frozen=True)
+class Turn:
+    question: Question
+    answer: Answer
+    topic: Search  # what was searched for, before follow-ups tied it to particular photos
+
+
+def complete(question: Question, last: Turn) -> tuple[Question, Search]:
+    """The question as it would be asked alone, and the topic that it leaves for the next one."""
+    shown = last.answer.photos
+    search = _filled_in(question.search, last)
+    those = tuple(photo.id for photo in shown) or None
+    if question.kind is Kind.INSTEAD:
+        topic = _overlaid(last.topic, search)
+        asked = last.question.asked
+        if search.subject and last.topic.subject:
+            asked = asked.replace(last.topic.subject, search.subject)
+        order = last.question.order if question.order is Order.ANY else question.order
+        return replace(last.question, search=topic, order=order, asked=asked, refers=False), topic
+    if question.kind is Kind.NARROW:
+        lists_photos = last.question.kind in (Kind.SHOW, Kind.COUNT_PHOTOS)
+        topic = _overlaid(last.topic, search)
+        narrowed = replace(search, among=those) if those and lists_photos else topic
+        return replace(last.question, search=narrowed, refers=False), topic
+    if question.kind is Kind.SAME_EVENT:
+        topic = Search(when=_day_of(shown[0])) if shown else last.topic
+        return Question(Kind.SHOW, topic), topic
+    if not question.refers:
+        return replace(question, search=search), search
+    if question.kind in _ABOUT_THOSE_PHOTOS and question.order is Order.ANY and those:
+        return replace(question, search=Search(subject=search.subject, among=those)), last.topic
+    if THERE in question.search.places or question.search.when is THEN:
+        return replace(question, search=search), search
+    topic = _overlaid(last.topic, search)
+    return replace(question, search=replace(search, among=those) if those and search == Search() else topic), topic
+
+
+def needs_an_earlier_turn(question: Question) -> bool:
+    search = question.search
+    if question.kind is Kind.SAME_EVENT or THAT in (search.before, search.after):
+        return True
+    return THERE in search.places or search.when is THEN or (question.refers and search == Search())
+
+
+def _filled_in(search: Search, last: Turn) -> Search:
+    shown = last.answer.photos
+    that = Search(among=tuple(photo.id for photo in shown))
+    place = shown[0].place if shown else None
+    there = last.topic.places or ((place.town or place.region or place.country,) if place else (THERE,))
+    return replace(
+        search,
+        subject=_ONES.sub(lambda _: last.topic.subject, search.subject).strip(),
+        when=(_day_of(shown[0]) if shown else last.topic.when) if search.when is THEN else search.when,
+        places=there if THERE in search.places else search.places,
+        before=that if search.before == THAT else search.before,
+        after=that if search.after == THAT else search.after,
+    )
+
+
+def _overlaid(old: Search, new: Search) -> Search:
+    moves_in_time = new.when or new.before or new.after
+    return Search(
+        subject=new.subject or old.subject,
+        occasion=new.occasion or old.occasion,
+        when=new.when or old.when,
+        places=new.places or old.places,
+        people=new.people or old.people,
+        without=old.without + new.without,
+        before=new.before if moves_in_time else old.before,
+        after=new.after if moves_in_time else old.after,
+    )
+
+
+def _day_of(photo: Photo) -> When:
+    if not photo.period:
+        return When((), "on that day, which has no date")
+    return When((photo.period,), say_days(photo.period))
