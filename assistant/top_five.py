@@ -15,6 +15,7 @@ from scene_graph.vocabulary import COLOURS
 
 NOTHING_SAID = -10.0  # the relevance of a shot that has no sentence
 MOST_TEXT_SENTENCES = 40  # of one shot
+SHORT_TEXT = 140  # characters
 
 
 @dataclass(frozen=True)
@@ -72,13 +73,17 @@ class TopFive:
         texts = [said.sentence.text for said in best]
         logits = np.stack([self._matcher.score(with_option(question, option), texts) for option in options])
         support = np.logaddexp.reduce(logits, axis=1)  # (options,)
+        deciding = 2 * logits - logits.mean(axis=0)  # a sentence that suits every option alike decides nothing
         guesses = []
-        for option, score, row in zip(options, support - np.logaddexp.reduce(support), logits, strict=True):
+        for option, score, row in zip(options, support - np.logaddexp.reduce(support), deciding, strict=True):
             clues = tuple(best[index].clue for index in np.argsort(-row, kind="stable"))
             guesses.append(Guess(option, float(score), clues[0].shot, clues))
         return guesses
 
     def _sentences(self, shot: Shot, words: Sequence[str]) -> list[Sentence]:
         written = [part.strip() for text in shot.texts for part in re.split(r"(?<=\w{3}[.!?])\s+|\n", text)]
+        written = list(filter(None, written))[:MOST_TEXT_SENTENCES]
+        # A date or a title answers a question that only the caption matches, so short texts also count as one.
+        together = " · ".join(sorted((text for text in shot.texts if 0 < len(text.strip()) <= SHORT_TEXT), key=len))
         seen = sentences(self._graphs.of(shot.picture, words)) if shot.picture else []
-        return [*map(Sentence, list(filter(None, written))[:MOST_TEXT_SENTENCES]), *seen]
+        return [*map(Sentence, dict.fromkeys(filter(None, [*written, together]))), *seen]
