@@ -11,6 +11,7 @@ from torch import Tensor
 
 from models.minilm import MiniLM
 from scene_graph.relation_network import RelationNetwork, all_pairs
+from scene_graph.relations import WEIGHTS as WEIGHTS  # where the command writes unless told otherwise
 from training.loop import fit, save_weights, seeded
 from training.relations_data import Scene, read_names, read_scenes
 
