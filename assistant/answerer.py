@@ -68,7 +68,13 @@ class Answerer:
         search = question.search
         if question.kind is Kind.COUNT_THINGS and not search.subject and search.among is None:
             search = replace(search, subject=question.counted)
-        return self.focus.find(search, Effort(wanted, question.order, thorough=rejections > 0))
+        found = self.focus.find(search, Effort(wanted, question.order, thorough=rejections > 0))
+        return replace(found, cut_short=True) if self._unseen(found.search) else found
+
+    def _unseen(self, search: Search) -> int:
+        """How many photos indexing has yet to look at, where that could change the answer."""
+        counts = self.library.counts()
+        return counts.photos - counts.searchable if _sought(search) else 0
 
     def _candidates(self, question: Question, found: Found, rejected: Sequence[Answer] = ()) -> Iterator[Answer]:
         if question.kind in SEEN_KINDS:
@@ -96,8 +102,7 @@ class Answerer:
 
     def _annotated(self, answer: Answer, found: Found) -> Answer:
         notes = [found.search.when.note] if found.search.when else []
-        counts = self.library.counts()
-        if _sought(found.search) and (waiting := counts.photos - counts.searchable):
+        if waiting := self._unseen(found.search):
             notes.append(f"I haven't looked at {plural(waiting, 'photo')} yet, so there may be more.")
         text = " ".join(filter(None, [answer.text, *notes]))
         return replace(answer, text=text, reading=say_reading(found.search), about=_sought(found.search))

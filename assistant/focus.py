@@ -14,7 +14,7 @@ from assistant.question import Order, Search
 from assistant.timeline import OCCASION_GAP, TRIP_GAP, away_from_home, runs, span
 from models.english import singular
 
-_TRAVEL = frozenset("trip holiday vacation visit stay weekend journey getaway time travel".split())
+_TRAVEL = frozenset(["trip", "holiday", "vacation", "visit", "stay", "weekend", "journey", "getaway", "time", "travel"])
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ def occasions(found: Found, order: Order) -> list[list[Photo]]:
         return groups
     if order is Order.LAST:
         return groups[::-1]
-    return sorted(groups[::-1], key=lambda group: -rank[group[0].id])
+    return sorted(groups, key=lambda group: rank[group[0].id])[::-1]
 
 
 def _seen_occasion(search: Search) -> str:

@@ -60,7 +60,8 @@ class Membership:
         )
 
     def _check(self, phrase: str, queue: list[Match], effort: Effort) -> tuple[list[Match], bool]:
-        weighed, checks, matches, cut_short = [], 0, 0, False
+        weighed: list[Match] = []
+        checks, matches, cut_short = 0, 0, False
         events = set()
         for match in queue:
             is_needed = matches < (effort.wanted or math.inf) and match.photo.event not in events

@@ -1,13 +1,15 @@
 """Finds the photos that a place's or a person's name stands for."""
 
+import re
+
 from albums.library import Library
 from albums.photo import Limits
 from albums.places import is_known_place
 from albums.text import fold
 
 # People add these to a name, or leave them off, as they please.
-_GEOGRAPHY = frozenset(
-    "the of city town village state county province region area national park valley mount mt lake island isle".split()
+_GEOGRAPHY = re.compile(
+    r"\b(the|of|city|town|village|state|county|province|region|area|national|park|valley|mount|mt|lake|island|isle)\b"
 )
 
 
@@ -26,7 +28,7 @@ class Names:
 
     def _at_one(self, place: str) -> set[int]:
         name, known = fold(place), self._library.place_names()
-        core = " ".join(word for word in name.split() if word not in _GEOGRAPHY) or name
+        core = fold(_GEOGRAPHY.sub("", name)) or name
         if name in known:
             return self._located(name) | self._written(place)
         if is_known_place(place):  # York is not New York, nor Mexico New Mexico

@@ -101,13 +101,12 @@ class Calendar:
         if third := re.fullmatch(rf"({'|'.join(_THIRDS)}) (.+)", text):
             return [_third(period, _THIRDS[third[1]]) for period in self._moment(third[2])]
         if decade := re.fullmatch(r"(\d\d)?(\d0)s", text):
-            year = int(text[:-1]) if decade[1] else self._full_year(int(decade[2]))
-            return [Period(date(year, 1, 1), date(year + 9, 12, 31))]
+            start = int(text[:-1]) if decade[1] else self._full_year(int(decade[2]))
+            return [Period(date(start, 1, 1), date(start + 9, 12, 31))]
         if recent := re.fullmatch(r"(?:last|past) (\d{1,4}) (day|week|month|year)s?", text):
             return [Period(self._ago(recent[2], int(recent[1])), self.today)]
-        if back := re.fullmatch(r"(\d{1,2}) (\w+?)s ago", text):
-            if back[2] in _FIRST_MONTHS:
-                return self._latest(_season(back[2]), int(back[1]))
+        if back := re.fullmatch(rf"([1-9]\d?) ({'|'.join(_FIRST_MONTHS)})s ago", text):
+            return self._latest(_season(back[2]), int(back[1]))
         year, rest = self._year_in(text)
         if year and not rest:
             return [period_of(str(year))]
@@ -169,7 +168,7 @@ class Calendar:
         return period_of(day.isoformat()[: {"year": 4, "month": 7}.get(grain, 10)])
 
     def _ago(self, unit: str, count: int) -> date:
-        return self.today - relativedelta(**{f"{unit}s": count})  # type: ignore[arg-type]
+        return self.today - relativedelta(**{f"{unit}s": count})
 
     def _parsed(self, text: str) -> tuple[date, str] | None:
         order = "YMD" if re.match(r"\d{4}", text) else "MDY" if self.month_first else "DMY"

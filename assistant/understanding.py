@@ -1,7 +1,7 @@
 """Turns a message into a Question: the tagger marks the words, and the calendar and the library give them meaning."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -11,7 +11,7 @@ from albums.places import is_known_place
 from albums.text import fold
 from assistant.periods import Calendar
 from assistant.question import THAT, THEN, Kind, Question, Role, Search, UnclearError, When
-from assistant.spelling import mend
+from assistant.spelling import is_ordinary, mend
 from assistant.tagger import Tagged, Tagger, split_words
 
 MAX_MESSAGE_CHARACTERS = 500
@@ -33,7 +33,7 @@ class Understanding:
         words = split_words(message)
         if not any(word[0].isalnum() for word in words):
             return Question(Kind.OTHER)
-        tagged = self._tag([mend(word, self._names(), self._is_in_use) for word in words])
+        tagged = self._tag(self._mended(words))
         as_typed = replace(tagged, words=tuple(words))  # a new name is in no dictionary, and is no slip
         if tagged.kind is Kind.CORRECT:
             tagged = replace(tagged, kind=Kind.EVER, refers=True) if words[-1] == "?" else as_typed
@@ -55,14 +55,22 @@ class Understanding:
             return False
         return set(self._tag(["Show", "me", "photos", "of", *words]).roles[-len(words) :]) == {Role.PERSON}
 
-    def _tag(self, words: list[str]) -> Tagged:
-        is_place = _named(words, self._library.place_names())
-        tagged = self._tagger.tag(words, is_place, _named(words, self._people_words()))
-        # In "the red ones", the last word stands for the earlier subject, which the conversation fills in.
-        roles = [
-            Role.SUBJECT if before is Role.SUBJECT and word.lower() in ("one", "ones") else role
-            for word, role, before in zip(words, tagged.roles, (Role.OTHER, *tagged.roles), strict=False)
+    def _mended(self, words: list[str]) -> list[str]:
+        names = self._library.place_names() | self._people_words()
+        in_a_name = _named(words, lambda name: name in names or is_known_place(name))
+        return [
+            word if kept else mend(word, names, self._is_written) for word, kept in zip(words, in_a_name, strict=True)
         ]
+
+    def _tag(self, words: list[str]) -> Tagged:
+        is_place = _named(words, self._library.place_names().__contains__)
+        tagged = self._tagger.tag(words, is_place, _named(words, self._people_words().__contains__))
+        roles = list(tagged.roles)
+        for at, word in enumerate(words):
+            if at and roles[at - 1] is Role.SUBJECT and word.lower() in ("one", "ones"):
+                roles[at] = Role.SUBJECT  # "the red ones": the conversation puts the earlier subject in its place
+            elif roles[at] is Role.OTHER and word.isalpha() and not is_ordinary(word) and self._is_written(word):
+                roles[at] = Role.PLACE  # a name that only this library knows is never filler
         return replace(tagged, roles=tuple(roles))
 
     def _people_words(self) -> set[str]:
@@ -70,17 +78,13 @@ class Understanding:
             word for name in self._library.people() for word in fold(name).split()[:1]
         }
 
-    def _names(self) -> set[str]:
-        return self._library.place_names() | self._people_words()
-
-    def _is_in_use(self, word: str) -> bool:
-        written = self._library.with_words(word, ("caption", "keywords", "people", "album", "event_name"))
-        return bool(written) or is_known_place(word)
+    def _is_written(self, word: str) -> bool:
+        return bool(self._library.with_words(word, ("caption", "keywords", "people", "album", "event_name")))
 
     def _search(self, tagged: Tagged) -> Search:
         when, not_dates = self._when(tagged.spans(Role.TIME))
         return Search(
-            subject=", ".join(_bare(tagged.spans(Role.SUBJECT) + tagged.spans(Role.SCENE) + not_dates)),
+            subject=", ".join(_bare(tagged.spans(Role.SUBJECT, Role.SCENE) + not_dates)),
             occasion=" ".join(_bare(tagged.spans(Role.OCCASION))),
             when=when,
             places=tuple(_bare(tagged.spans(Role.PLACE))),
@@ -95,7 +99,7 @@ class Understanding:
         if spans and spans[0].lower() in ("then", "that day"):
             return THEN, []
         calendar = Calendar(self._today(), self._library.years())
-        for words in [" ".join(spans), *spans] if spans else []:
+        for words in [" ".join(spans), *sorted(spans, key=len, reverse=True)] if spans else []:
             if when := calendar.read(words):
                 return self._likelier(when, replace(calendar, month_first=True).read(words)), []
         if mistyped := next((span for span in spans if re.search(r"\d", span)), None):
@@ -120,12 +124,12 @@ class Understanding:
         return self._search(replace(inner, roles=unnested))
 
 
-def _named(words: Sequence[str], names: Collection[str]) -> list[bool]:
-    """For each word, whether it is part of one of the names."""
+def _named(words: Sequence[str], is_name: Callable[[str], bool]) -> list[bool]:
+    """For each word, whether it is part of a name."""
     marks = [False] * len(words)
     for start in range(len(words)):
         for end in range(start + 1, min(start + MAX_NAME_WORDS, len(words)) + 1):
-            if words[start].isalnum() and words[end - 1].isalnum() and fold(" ".join(words[start:end])) in names:
+            if words[start].isalnum() and words[end - 1].isalnum() and is_name(fold(" ".join(words[start:end]))):
                 marks[start:end] = [True] * (end - start)
     return marks
 

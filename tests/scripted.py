@@ -1,6 +1,7 @@
 """A small library of made-up photos, and an assistant whose models follow a script."""
 
 import math
+from datetime import date
 from types import SimpleNamespace
 
 from albums.library import Library
@@ -14,8 +15,6 @@ from assistant.reader import Clue, Guess
 from assistant.understanding import Understanding
 from tests.albums.making import LISBON, PARIS, SYDNEY, Encoder, index, listing, photo, xmp_of
 from training.grammar import labelled
-
-from datetime import date
 
 TODAY = date(2024, 10, 1)
 SURE, UNSURE = 5.0, -1.0

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from assistant.tagger import GRAINS, KINDS, ORDERS, ROLES, WEIGHTS, TaggerNetwork, hint_features, word_features
+from assistant.tagger import GRAINS, KINDS, ORDERS, ROLES, TaggerNetwork, hint_features, word_features
 from models.minilm import MiniLM
 from training.loop import fit, save_weights, seeded
 from training.tagger_data import Example, Examples

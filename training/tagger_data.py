@@ -90,8 +90,8 @@ def _fillers(descriptions: list[str], nouns: list[str]) -> dict[str, Callable[[r
     def plain(names: Iterable[str]) -> list[str]:
         return [name for name in names if re.fullmatch(r"[\w' -]+", name)]
 
-    towns = plain(world.town(number).name for number in np.flatnonzero(world.population > 15_000))
-    cities = plain(world.town(number).name for number in np.flatnonzero(world.population > 500_000))
+    towns = plain(world.town(number).name for number in np.flatnonzero(world.population > 15_000).tolist())
+    cities = plain(world.town(number).name for number in np.flatnonzero(world.population > 500_000).tolist())
     countries = plain(country["name"] for country in world.countries.values())
 
     def date_digits(rng: random.Random) -> str:

@@ -29,7 +29,7 @@ def nothing(question: Question, found: Found, focus: Focus, library: Library) ->
             details = say_photo(near[0]) or "without a date or place"
             text += f", but there {'are some' if len(near) > 1 else 'is one'} taken {details}."
             return Answer(text, value, near=tuple(near), claim=NOTHING)
-    unchecked = " There were more doubtful photos than I could check." if found.cut_short else ""
+    unchecked = " I could not check every photo." if found.cut_short else ""
     return Answer(f"{text}.{unchecked}", value, claim=NOTHING)
 
 

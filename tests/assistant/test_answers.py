@@ -61,7 +61,10 @@ def test_a_near_miss_is_offered_apart_from_the_answer(say):
 
 
 def test_a_photo_without_a_date_or_place_says_so(say):
-    for message, lacking in (("when: When was [subject the boat]?", "date"), ("where: Where was [subject the boat]?", "location")):
+    for message, lacking in (
+        ("when: When was [subject the boat]?", "date"),
+        ("where: Where was [subject the boat]?", "location"),
+    ):
         answer = say(message)
         assert (answer.value, names(answer.photos)) == (None, ["scan.jpg"])
         assert f"no {lacking}" in answer.text

@@ -40,7 +40,13 @@ def test_a_bare_rejection_lasts_only_for_its_conversation(scripted, say):
 
 @pytest.mark.parametrize(
     "message",
-    [WRONG, "greeting: hello", "other: tell me a joke", "where: #refers where was that", "correct: it was in [place Rome]"],
+    [
+        WRONG,
+        "greeting: hello",
+        "other: tell me a joke",
+        "where: #refers where was that",
+        "correct: it was in [place Rome]",
+    ],
 )
 def test_messages_with_nothing_to_answer_get_one_empty_reply(say, message):
     answer = say(message)

@@ -83,7 +83,9 @@ def test_every_usual_spelling_of_a_day_reads_as_that_day(day, spelling):
     assert CALENDAR.read(day.strftime(spelling)).periods == (Period(day, day),)
 
 
-WORDS = "from to between and or last this before after just early late winter may easter 2020 9999 0 31 3/4/22 ago years"
+WORDS = (
+    "from to between and or last this before after just early late winter may easter 2020 9999 0 31 3/4/22 ago years"
+)
 
 
 @seeded
