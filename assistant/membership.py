@@ -14,7 +14,7 @@ CERTAIN = 10.0  # all figures here are log-odds that a photo shows the thing
 SURE = 3.0  # at a glance; no check is needed
 HOPELESS = -4.5  # at a glance; no check is worth it
 MAX_CHECKS = 12  # a question, however large the library
-MAX_THOROUGH_CHECKS = 6
+MAX_THOROUGH_CHECKS = 4
 
 
 @dataclass(frozen=True)
@@ -78,10 +78,9 @@ class Membership:
         return weighed, cut_short
 
     def _look_again(self, phrase: str, weighed: list[Match]) -> list[Match]:
-        """The slow witnesses see the photos whose case is most open, and the best one."""
-        best = max(weighed, key=lambda match: match.rank, default=None)
-        weighed = sorted(weighed, key=lambda match: 0 if match is best else abs(match.odds))
-        open_cases = [match for match in weighed[:MAX_THOROUGH_CHECKS] if abs(match.odds) < 2 * SURE or match is best]
+        """The slow witnesses see the photos whose case is most open."""
+        weighed = sorted(weighed, key=lambda match: abs(match.odds))
+        open_cases = [match for match in weighed[:MAX_THOROUGH_CHECKS] if abs(match.odds) < SURE]
         shifts = self._witnesses.look_again(phrase, [match.photo for match in open_cases])
         again = [replace(m, odds=m.odds + by, rank=m.rank + by / 2) for m, by in zip(open_cases, shifts, strict=True)]
         return again + [match for match in weighed if match not in open_cases]

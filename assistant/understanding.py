@@ -84,7 +84,7 @@ class Understanding:
     def _search(self, tagged: Tagged) -> Search:
         when, not_dates = self._when(tagged.spans(Role.TIME))
         return Search(
-            subject=", ".join(_bare(tagged.spans(Role.SUBJECT, Role.SCENE) + not_dates)),
+            subject=", ".join(dict.fromkeys(_bare(tagged.spans(Role.SUBJECT, Role.SCENE) + not_dates))),
             occasion=" ".join(_bare(tagged.spans(Role.OCCASION))),
             when=when,
             places=tuple(_bare(tagged.spans(Role.PLACE))),

@@ -29,8 +29,7 @@ BEHIND_BEST_WEIGHT = 0.25  # far behind the best photo, a match is likelier a co
 LENGTH_WEIGHT = 0.7  # a long phrase scores high where only part of it holds
 GLANCE_BIAS = -1.1
 CHECK_WEIGHTS = (0.4, 0.8, -0.8)  # the glance, BLIP's yes, and a bias
-SECOND_READER_WEIGHT = 0.8
-GRAPH_WEIGHT = 0.2
+SECOND_LOOK_WEIGHTS = (0.15, 0.1, -0.3)  # SmolVLM's yes, the matcher on the scene graph, and a bias
 
 NAMED = 4.0  # the least odds of a photo whose owner wrote the phrase on it
 RELATED_TEXT = 0.6  # cosine from which a caption or title counts as a paraphrase
@@ -69,11 +68,11 @@ class Witnesses:
 
     def look_again(self, phrase: str, photos: Sequence[Photo]) -> list[float]:
         """How far a second reader and the scene graphs move each photo's odds."""
-        if not photos:
-            return []
-        relevance = np.array(self._top_five.relevance(phrase, [shot_of(self._library, photo) for photo in photos]))
-        yeses = np.array([self._ask(self._toolbox.smolvlm, phrase, photo) for photo in photos])
-        return (SECOND_READER_WEIGHT * yeses + GRAPH_WEIGHT * (relevance - relevance.mean())).tolist()
+        relevances = self._top_five.relevance(phrase, [shot_of(self._library, photo) for photo in photos])
+        return [
+            float(np.dot(SECOND_LOOK_WEIGHTS, (self._ask(self._toolbox.smolvlm, phrase, photo), relevance, 1)))
+            for photo, relevance in zip(photos, relevances, strict=True)
+        ]
 
     def fits(self, phrase: str, ids: Sequence[int]) -> list[float]:
         """How well each photo suits a phrase; only the differences mean anything."""

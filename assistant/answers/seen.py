@@ -1,6 +1,7 @@
 """Answers that take a look at the photo: what, how many, yes or no, and what is written there."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +14,7 @@ from assistant.focus import Found
 from assistant.inspection import Inspector
 from assistant.looking import reasons_from
 from assistant.membership import Match
-from assistant.question import Order, Question
+from assistant.question import Kind, Order, Question
 from assistant.reader import Guess
 from assistant.witnesses import Witnesses
 from assistant.wording import say_photo, say_search, sentence, shortened
@@ -22,6 +23,8 @@ MISREAD = 0.35  # how often the right photo gets a wrong answer
 CREDIBLE = 0.02
 UNSURE = 0.4
 ASKED_WEIGHT = 0.5  # of the asking words, beside the subject, in choosing the photo
+PHOTOS_TRIED = 3
+_DENIAL = re.compile(r"(no|none|nothing)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,7 @@ class Seen:
     inspector: Inspector
 
     def first_look(self, question: Question, found: Found) -> Iterator[Answer]:
-        photo = self._likeliest(question, found)[0].photo
-        guesses = self.inspector.read(question, photo)
+        photo, guesses = self._first_reading(question, [match.photo for match in self._likeliest(question, found)])
         if not guesses:
             yield Answer("I found the photo, but I can't make that out in it.", None, (photo,), claim="unreadable")
         for guess in guesses:
@@ -53,6 +55,15 @@ class Seen:
         for chance, answer in sorted(weighed, key=lambda pair: -pair[0]):
             if chance > CREDIBLE:
                 yield answer
+
+    def _first_reading(self, question: Question, photos: Sequence[Photo]) -> tuple[Photo, list[Guess]]:
+        """Where the reader says "no bird" to "what bird?", the question is likely about the next photo."""
+        readings = []
+        for photo in photos[:PHOTOS_TRIED]:
+            readings.append((photo, guesses := self.inspector.read(question, photo)))
+            if question.kind is not Kind.WHAT or (guesses and not _DENIAL.match(guesses[0].answer)):
+                return readings[-1]
+        return readings[0]
 
     def _likeliest(self, question: Question, found: Found) -> list[Match]:
         """Among the matches, the words that ask help to choose: "what is beside the plate" wants a wider shot."""
