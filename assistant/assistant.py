@@ -11,6 +11,7 @@ from assistant.conversation import Conversation
 from assistant.focus import Focus
 from assistant.inspection import Inspector
 from assistant.looking import read_lines
+from assistant.marking import Marker
 from assistant.membership import Membership
 from assistant.panel import Panel
 from assistant.tagger import Tagger
@@ -30,12 +31,13 @@ class Assistant:
     def __init__(self, library: Library, toolbox: Toolbox) -> None:
         self.library = library
         self.toolbox = toolbox
-        self.understanding = Understanding(Tagger(toolbox.minilm), library)
+        marker = Marker(Tagger(toolbox.minilm), library)
+        self.understanding = Understanding(marker, library)
         top_five = TopFive(toolbox.graphs, toolbox.matcher)
         witnesses = Witnesses(library, toolbox, top_five)
         focus = Focus(library, Membership(library, witnesses))
         seen = Seen(witnesses, Inspector(library, toolbox, Panel.for_chat(toolbox)))
-        self.answerer = Answerer(library, focus, seen, top_five, self.understanding.is_person)
+        self.answerer = Answerer(library, focus, seen, top_five, marker.is_person)
 
     @classmethod
     def open(cls, home: Path) -> "Assistant":
@@ -47,6 +49,11 @@ class Assistant:
 
     def conversation(self) -> Conversation:
         return Conversation(self.library, self.understanding, self.answerer)
+
+    def prepare_second_look(self) -> None:
+        """A library's first scene graph also encodes the fixed phrases, which is slow. This gets it over with."""
+        for photo in self.library.photos(self.library.select()[:1]):
+            self.toolbox.graphs.of(self.library.picture(photo))
 
     def read_more_text(self) -> bool:
         """Runs OCR on one more photo, so that its text becomes searchable. False once none is left."""

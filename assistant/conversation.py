@@ -7,6 +7,7 @@ from albums.library import Library
 from assistant import corrections
 from assistant.answer import Answer
 from assistant.answerer import Answerer
+from assistant.answers.nothing import EMPTY_VALUES
 from assistant.follow_up import Turn, complete, needs_an_earlier_turn
 from assistant.question import SEEN_KINDS, Kind, Question, Search, UnclearError
 from assistant.understanding import Understanding
@@ -36,6 +37,7 @@ class Conversation:
 
     def say(self, message: str) -> Answer:
         """Replies to any message: a question, a follow-up, "that's wrong" or a correction."""
+        self._refresh()
         try:
             return self._reply(self._understanding.read(message))
         except UnclearError as error:
@@ -50,6 +52,13 @@ class Conversation:
         self._last = replace(self._last, answer=answer)
         return answer
 
+    def _refresh(self) -> None:
+        """The photos on screen may have been corrected or deleted since."""
+        if self._last:
+            old = self._last.answer
+            photos, near = (tuple(self._library.photos([each.id for each in ids])) for ids in (old.photos, old.near))
+            self._last = replace(self._last, answer=replace(old, photos=photos, near=near))
+
     def _reply(self, question: Question) -> Answer:
         match question.kind:
             case kind if kind in _SMALL_TALK:
@@ -59,16 +68,17 @@ class Conversation:
             case Kind.REJECT | Kind.CORRECT:
                 return self.reject()
             case Kind.NOT_THIS_PHOTO:
-                return self._drop_photo()
+                return self._drop_photo(question.position)
             case Kind.CORRECTIONS:
                 return corrections.listing(self._library)
             case Kind.UNDO:
-                return corrections.undo(self._library, self._corrected)
+                return corrections.undo(self._library, self._corrected, question.position)
         return self._ask(question)
 
     def _ask(self, question: Question) -> Answer:
         if not self._library.counts().photos:
-            return Answer("There are no photos in the library yet. Add a folder with “lookback index FOLDER”.")
+            text = "There are no photos in the library yet. Add a folder with “lookback index FOLDER”."
+            return Answer(text, EMPTY_VALUES.get(question.kind))
         if self._last:
             question, topic = complete(self._tied_to_last_photos(question, self._last), self._last)
         elif needs_an_earlier_turn(question):
@@ -84,25 +94,28 @@ class Conversation:
     def _tied_to_last_photos(self, question: Question, last: Turn) -> Question:
         """ "What colour is the roof?" means the roof on screen, if there is one."""
         search, shown = question.search, tuple(photo.id for photo in last.answer.photos)
-        if question.kind not in SEEN_KINDS or search != Search(search.subject) or not shown:
+        if question.refers or question.kind not in SEEN_KINDS or search != Search(search.subject) or not shown:
             return question
         return replace(question, refers=not search.subject or self._answerer.shows(replace(search, among=shown)))
 
     def _correct(self, question: Question) -> Answer:
-        if not self._last or not (shown := self._last.answer.photos):
+        said = question.search
+        names_other_photos = (said.subject or said.occasion) and (said.when or said.places)
+        if not self._last or not (shown := self._last.shown(question.position)) or names_other_photos:
             return Answer("Which photo is that about? Find it first, then tell me.")
         before = self._library.corrections.all()
         answer = corrections.correct(self._library, question, shown)
         self._corrected = [each for each in self._library.corrections.all() if each not in before]
         return answer
 
-    def _drop_photo(self) -> Answer:
+    def _drop_photo(self, position: int | None) -> Answer:
         if not self._last or not self._last.answer.photos:
             return self.reject()
-        question, photo = self._last.question, self._last.answer.photos[0]
+        question, photo = self._last.question, self._last.shown(position)[0]
         if not (phrase := self._last.answer.about):
             return self.reject()
         self._corrected = [self._library.corrections.add("not_subject", [photo.id], phrase)]
         answer = self._answerer.first_look(question)
         self._last = replace(self._last, answer=answer)
-        return replace(answer, text=f"Noted: that photo doesn't show “{phrase}”. {answer.text}", value=None)
+        text = f"Noted: that photo doesn't show “{phrase}”. Say “undo” to take it back. {answer.text}"
+        return replace(answer, text=text, value=None)

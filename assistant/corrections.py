@@ -7,7 +7,7 @@ from albums.library import Library
 from albums.photo import Period, Photo
 from assistant.answer import Answer
 from assistant.question import Question, UnclearError, When
-from assistant.wording import iso, listed, plural
+from assistant.wording import iso, listed, plural, say_photo
 
 _SAYINGS = {
     "place": "{photos} taken in {value}",
@@ -35,6 +35,8 @@ def correct(library: Library, question: Question, shown: Sequence[Photo]) -> Ans
     if name := question.name or said.occasion:
         made.append(add("event_name", library.event_photos(first.event) if first.event else [first.id], name))
     note = f" {said.when.note}" if said.when and said.when.note else ""
+    if said.when or said.places:
+        note += f" I now have it as taken {say_photo(library.photos([first.id])[0])}."
     return Answer(f"Noted: {listed([describe(each) for each in made])}.{note} Say “undo” to take it back.")
 
 
@@ -48,13 +50,15 @@ def listing(library: Library) -> Answer:
     return Answer("\n".join(["Your corrections:", *lines]) if lines else "You have made no corrections.")
 
 
-def undo(library: Library, made_here: Sequence[Correction]) -> Answer:
-    """Takes back what the last correcting message stored, or else the library's newest correction."""
+def undo(library: Library, made_here: Sequence[Correction], number: int | None) -> Answer:
+    """Takes back the numbered correction, else what the last correcting message stored, else the newest."""
     stored = library.corrections.all()
-    undone = [
-        library.corrections.undo(each.id) for each in [each for each in made_here if each in stored] or stored[-1:]
-    ]
-    return Answer(f"Undone: {listed([describe(each) for each in undone])}." if undone else "There is nothing to undo.")
+    if number is None:
+        chosen = [each for each in made_here if each in stored] or stored[-1:]
+    else:
+        chosen = [each for each in stored if each.id == number]
+    undone = [describe(library.corrections.undo(each.id)) for each in chosen]
+    return Answer(f"Undone: {listed(undone)}." if undone else "There is no such correction to undo.")
 
 
 def _one_date(when: When, photo: Photo) -> str:

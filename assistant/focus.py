@@ -6,7 +6,6 @@ from datetime import date, timedelta
 
 from albums.library import Library
 from albums.photo import Limits, Period, Photo
-from albums.places import is_known_place
 from albums.text import fold
 from assistant.membership import Effort, Match, Membership, Sifted
 from assistant.names import Names
@@ -45,7 +44,7 @@ class Focus:
         self._names = Names(library)
 
     def find(self, search: Search, effort: Effort) -> Found:
-        among, landmarks = self._within_limits(search)
+        among, landmarks = self._within_limits(search, effort.order)
         if landmarks:  # a place that no photo is located at or tagged with may still be seen in one
             known = tuple(place for place in search.places if place not in landmarks)
             search = replace(search, places=known, subject=", ".join(filter(None, [search.subject, *landmarks])))
@@ -69,35 +68,46 @@ class Focus:
             sifted = self._without(thing, sifted, effort)
         return Found(search, sifted.matches, sifted.doubtful, cut_short or sifted.cut_short)
 
-    def _within_limits(self, search: Search) -> tuple[list[int], list[str]]:
+    def _within_limits(self, search: Search, order: Order) -> tuple[list[int], list[str]]:
         """The ids that the dates, places and names allow, and the places that mean nothing to the library."""
         among = self._library.select() if search.among is None else list(search.among)
         allowed = [self._names.showing(person) for person in search.people]
         landmarks = []
         for place in search.places:
-            if (there := self._names.at(place)) or is_known_place(place):
+            if (there := self._names.at(place)) or self._names.is_place(place):
                 allowed.append(there)
             else:
                 landmarks.append(place)
-        for periods in self._periods(search):
-            allowed.append(set(self._library.select(Limits(periods))) if periods else set())
+        if search.written:
+            allowed.append(self._library.with_words(search.written, ("read_text", "caption")))
+        if search.when:
+            allowed.append(self._during(*search.when.periods))
+        if search.not_when:
+            allowed.append(self._during(Period(date.min, date.max)) - self._during(*search.not_when.periods))
+        for anchor, is_before in ((search.before, True), (search.after, False)):
+            if anchor:
+                allowed.append(self._beside(anchor, is_before, same_day=order is Order.ANY))
         for ids in allowed:
             among = [id for id in among if id in ids]
         return among, landmarks
 
-    def _periods(self, search: Search) -> list[tuple[Period, ...]]:
-        limits = [search.when.periods] if search.when else []
-        if search.before:
-            days = self._days_of(search.before)
-            limits.append((Period(date.min, days.first - timedelta(1)),) if days else ())
-        if search.after:
-            days = self._days_of(search.after)
-            limits.append((Period(days.last + timedelta(1), date.max),) if days else ())
-        return limits
+    def _during(self, *periods: Period) -> set[int]:
+        return set(self._library.select(Limits(periods))) if periods else set()
 
-    def _days_of(self, anchor: Search) -> Period | None:
-        found = self.find(anchor, Effort(wanted=1))
-        return span(occasions(found, Order.ANY)[0]) if span(found.photos) else None
+    def _beside(self, anchor: Search, is_before: bool, same_day: bool) -> set[int]:
+        """The photos before or after an event. "The next time" means another day, so `same_day` is off for that."""
+        event = next(iter(occasions(self.find(anchor, Effort(wanted=1)), Order.ANY)), [])
+        if not (days := span(event)):
+            return set()
+        edge, day = (days.first if is_before else days.last), timedelta(1)
+        found = self._during(Period(date.min, edge - day) if is_before else Period(edge + day, date.max))
+        times = [photo.taken for photo in event if photo.taken and "T" in photo.taken]
+        if same_day and len(times) == len(event):
+            for photo in self._library.photos(list(self._during(Period(edge, edge)))):
+                taken = photo.taken or ""
+                if "T" in taken and (taken < min(times) if is_before else taken > max(times)):
+                    found.add(photo.id)
+        return found
 
     def _outings(self, occasion: str, among: Sequence[int], effort: Effort) -> Sifted:
         """A photo that shows the occasion speaks for every photo of its event."""
@@ -118,9 +128,13 @@ class Focus:
 
     def _without(self, thing: str, sifted: Sifted, effort: Effort) -> Sifted:
         ids = [match.photo.id for match in sifted.matches]
-        if any(fold(thing) in (fold(name), *fold(name).split()[:1]) for name in self._library.people()):
+        if self._names.is_person(thing):
             named = self._names.showing(thing)
             return replace(sifted, matches=tuple(match for match in sifted.matches if match.photo.id not in named))
+        if fold(thing) in self._library.place_names():  # a photo with no location is not known to be elsewhere
+            there = self._names.at(thing)
+            elsewhere = (match for match in sifted.matches if match.photo.place and match.photo.id not in there)
+            return replace(sifted, matches=tuple(elsewhere))
         showing = self._membership.sift(thing, ids, Effort(thorough=effort.thorough))
         against = {match.photo.id: -match.odds for match in showing.matches + showing.doubtful}
         weighed = [

@@ -1,11 +1,12 @@
 """Completes a question from the turn before it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from albums.photo import Photo
 from assistant.answer import Answer
-from assistant.question import SEEN_KINDS, THAT, THEN, THERE, Kind, Order, Question, Search, When
+from assistant.question import SEEN_KINDS, THAT, THEN, THERE, Kind, Order, Question, Search, UnclearError, When
 from assistant.wording import say_days
 
 _ABOUT_THOSE_PHOTOS = SEEN_KINDS | {Kind.WHEN, Kind.WHERE, Kind.WHO}
@@ -18,11 +19,20 @@ class Turn:
     answer: Answer
     topic: Search  # what was searched for, before follow-ups tied it to particular photos
 
+    def shown(self, position: int | None = None) -> tuple[Photo, ...]:
+        """The photos on screen, or the one that a message points at."""
+        photos = self.answer.photos or self.answer.near
+        if position is None:
+            return photos
+        if not -len(photos) <= position < len(photos):
+            raise UnclearError("The last answer doesn't have that many photos.")
+        return (photos[position],)
+
 
 def complete(question: Question, last: Turn) -> tuple[Question, Search]:
     """The question as it would be asked alone, and the topic that it leaves for the next one."""
-    shown = last.answer.photos
-    search = _filled_in(question.search, last)
+    shown = last.shown(question.position)
+    search = _filled_in(question.search, last.topic, shown)
     those = tuple(photo.id for photo in shown) or None
     if question.kind is Kind.INSTEAD:
         topic = _overlaid(last.topic, search)
@@ -46,7 +56,9 @@ def complete(question: Question, last: Turn) -> tuple[Question, Search]:
     if THERE in question.search.places or question.search.when is THEN:
         return replace(question, search=search), search
     topic = _overlaid(last.topic, search)
-    return replace(question, search=replace(search, among=those) if those and search == Search() else topic), topic
+    if those and (search == Search() or question.checks_those):
+        return replace(question, search=replace(search, among=those)), last.topic
+    return replace(question, search=topic), topic
 
 
 def needs_an_earlier_turn(question: Question) -> bool:
@@ -56,15 +68,14 @@ def needs_an_earlier_turn(question: Question) -> bool:
     return THERE in search.places or search.when is THEN or (question.refers and search == Search())
 
 
-def _filled_in(search: Search, last: Turn) -> Search:
-    shown = last.answer.photos
+def _filled_in(search: Search, topic: Search, shown: Sequence[Photo]) -> Search:
     that = Search(among=tuple(photo.id for photo in shown))
     place = shown[0].place if shown else None
-    there = last.topic.places or ((place.town or place.region or place.country,) if place else (THERE,))
+    there = topic.places or ((place.town or place.region or place.country,) if place else (THERE,))
     return replace(
         search,
-        subject=_ONES.sub(lambda _: last.topic.subject, search.subject).strip(),
-        when=(_day_of(shown[0]) if shown else last.topic.when) if search.when is THEN else search.when,
+        subject=_ONES.sub(lambda _: topic.subject, search.subject).strip(),
+        when=(_day_of(shown[0]) if shown else topic.when) if search.when is THEN else search.when,
         places=there if THERE in search.places else search.places,
         before=that if search.before == THAT else search.before,
         after=that if search.after == THAT else search.after,
@@ -79,7 +90,9 @@ def _overlaid(old: Search, new: Search) -> Search:
         when=new.when or old.when,
         places=new.places or old.places,
         people=new.people or old.people,
+        written=new.written or old.written,
         without=old.without + new.without,
+        not_when=new.not_when or old.not_when,
         before=new.before if moves_in_time else old.before,
         after=new.after if moves_in_time else old.after,
     )

@@ -5,6 +5,7 @@ import re
 from albums.library import Library
 from albums.photo import Limits
 from albums.places import is_known_place
+from albums.queries import Field
 from albums.text import fold
 
 # People add these to a name, or leave them off, as they please.
@@ -18,13 +19,24 @@ class Names:
         self._library = library
 
     def at(self, place: str) -> set[int]:
-        """The photos located there, or whose text names it. "Paris, Texas" must be both."""
-        parts = [self._at_one(part) for part in place.split(",") if fold(part)]
-        return set.intersection(*parts) if parts else set()
+        """The photos located there, or whose text names it. "Paris, Texas" must be both; "Spain or Italy" either."""
+        found: set[int] = set()
+        for alternative in _alternatives(place):
+            if parts := [self._at_one(part) for part in alternative.split(",") if fold(part)]:
+                found |= set.intersection(*parts)
+        return found
+
+    def is_place(self, place: str) -> bool:
+        """Whether it is a place on the map, with or without photos."""
+        return any(is_known_place(alternative.partition(",")[0]) for alternative in _alternatives(place))
 
     def showing(self, person: str) -> set[int]:
         """A first name finds everyone who has it."""
-        return self._library.with_words(person, ("people", "keywords", "caption"))
+        fields: tuple[Field, ...] = ("people", "keywords", "caption")
+        return set().union(*(self._library.with_words(name, fields) for name in person.split(" or ")))
+
+    def is_person(self, name: str) -> bool:
+        return any(fold(name) in (fold(known), fold(known).partition(" ")[0]) for known in self._library.people())
 
     def _at_one(self, place: str) -> set[int]:
         name, known = fold(place), self._library.place_names()
@@ -54,3 +66,7 @@ class Names:
         photos = self._library.photos(sorted(written))
         name = fold(place)
         return {photo.id for photo in photos if not photo.place or name in map(fold, photo.keywords)}
+
+
+def _alternatives(place: str) -> list[str]:
+    return [place] if is_known_place(place) else re.split(r" (?:and|or) ", place)  # not Trinidad and Tobago

@@ -91,6 +91,8 @@ class Calendar:
 
     def _range(self, start: str, end: str) -> list[Period]:
         starts, periods = self._moment(_completed(start, end)), []
+        if not starts:
+            raise _Unreadable
         for last in self._moment(end):
             earlier = [period.first for period in starts if period.first <= last.last]
             first = max(earlier, default=starts[0].first - relativedelta(years=1))  # "November to February 2020"
@@ -114,7 +116,9 @@ class Calendar:
         if not (yearly := self._yearly(relative[2] if relative else rest)):
             return [self._single(text)]
         if year:
-            return yearly(year)
+            if not (periods := yearly(year)):  # 29 February
+                raise _Unreadable
+            return periods
         if relative and relative[1] == "this":
             return yearly(self.today.year)
         if relative or latest_only:

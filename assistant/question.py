@@ -61,6 +61,7 @@ class Role(StrEnum):
     TIME = auto()
     PLACE = auto()
     PERSON = auto()
+    WRITTEN = auto()  # text to be found in the photo
     WITHOUT = auto()
     BEFORE = auto()  # describes an event that the photos precede
     AFTER = auto()
@@ -102,7 +103,9 @@ class Search:
     when: When | None = None
     places: tuple[str, ...] = ()
     people: tuple[str, ...] = ()
-    without: tuple[str, ...] = ()
+    written: str = ""
+    without: tuple[str, ...] = ()  # things, people or places
+    not_when: When | None = None
     before: "Search | None" = None
     after: "Search | None" = None
     among: tuple[int, ...] | None = None  # the photos of an earlier answer
@@ -117,7 +120,9 @@ class Question:
     order: Order = Order.ANY
     grain: Grain = Grain.ANY
     refers: bool = False  # it leans on the last answer: "where was that?"
+    checks_those: bool = False  # "was that in Rome?" asks about those very photos; "did we see any in Rome?" does not
     name: str = ""
+    position: int | None = None  # "the second one" is 1, "the last one" -1; or a correction's number
 
 
 # These stand in for parts of the last answer until the conversation fills them in.

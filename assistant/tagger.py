@@ -39,7 +39,7 @@ class Tagged:
     def spans(self, *roles: Role) -> list[str]:
         """The unbroken runs of words that have one of these roles."""
         runs = itertools.groupby(zip(self.words, self.roles, strict=True), key=lambda pair: pair[1] in roles)
-        spans = [" ".join(word for word, _ in run).strip(' ,.?!:;"') for wanted, run in runs if wanted]
+        spans = [" ".join(word for word, _ in run).strip(' ,.?!:;"“”') for wanted, run in runs if wanted]
         return [span.replace(" ,", ",") for span in spans if span]
 
 

@@ -78,6 +78,8 @@ def say_search(search: Search) -> str:
         label = search.when.label[0].lower() + search.when.label[1:]
         is_complete = label.startswith(_SAYS_ITS_RELATION) or label.endswith(" ago")
         parts.append(label if is_complete else f"from {search.when.label}")
+    parts += [f"that say “{search.written}”"] if search.written else []
+    parts += [f"not from {search.not_when.label}"] if search.not_when else []
     parts += [f"without “{thing}”" for thing in search.without]
     parts += [f"{side} {_say_anchor(anchor)}" for side, anchor in _anchors(search)]
     parts += ["among those"] if search.among is not None else []
@@ -92,7 +94,8 @@ def say_reading(search: Search) -> str:
         "dates": _say_periods(search.when.periods, search.when.label) if search.when else "",
         "place": ", ".join(search.places),
         "people": ", ".join(search.people),
-        "without": ", ".join(search.without),
+        "text": search.written,
+        "without": ", ".join([*search.without, *([search.not_when.label] if search.not_when else [])]),
         **{side: _say_anchor(anchor) for side, anchor in _anchors(search)},
         "photos": "those of the last answer" if search.among is not None else "",
     }

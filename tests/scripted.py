@@ -9,6 +9,7 @@ from assistant.answerer import Answerer
 from assistant.answers.seen import Seen
 from assistant.conversation import Conversation
 from assistant.focus import Focus
+from assistant.marking import Marker
 from assistant.membership import Membership
 from assistant.question import Kind
 from assistant.reader import Clue, Guess
@@ -87,9 +88,10 @@ class ScriptedAssistant:
         self.models = models = ScriptedModels(self.library, photos)
         index(self.library, self.folder, models)
         self.toolbox = SimpleNamespace(siglip=models, minilm=models)
-        self.understanding = Understanding(models, self.library, lambda: TODAY)
+        marker = Marker(models, self.library)
+        self.understanding = Understanding(marker, self.library, lambda: TODAY)
         focus = Focus(self.library, Membership(self.library, models))
-        self.answerer = Answerer(self.library, focus, Seen(models, models), models, self.understanding.is_person)
+        self.answerer = Answerer(self.library, focus, Seen(models, models), models, marker.is_person)
 
     def conversation(self):
         return Conversation(self.library, self.understanding, self.answerer)
@@ -98,6 +100,9 @@ class ScriptedAssistant:
         """A new conversation, as a function of marked-up messages."""
         conversation = self.conversation()
         return lambda markup: conversation.say(self.models.teach(markup))
+
+    def prepare_second_look(self):
+        pass
 
     def read_more_text(self):
         return False

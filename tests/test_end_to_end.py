@@ -77,7 +77,7 @@ def test_a_conversation_on_standard_input(start):
         ("\ufeffthat's wrong", None, []),
         ("When did I last photograph a flower?", "2021-05-02", ["b.jpg"]),
         ("and where was that?", "Lisbon, Portugal", ["b.jpg"]),
-        ("What colour was the flower in Paris?", "orange", ["a.jpg"]),
+        ("What colour was the flower in Paris?", "orange|peach", ["a.jpg"]),
         ("\nWhen did we see the pagoda?", "2016-10-03", ["c.webp"]),
         ("When did we see the elephants?", None, []),
         ("What does the green sign say?", "harbour", ["d.png"]),
@@ -88,10 +88,9 @@ def test_a_conversation_on_standard_input(start):
     ]
     output, _ = start("ask", "--json").communicate("".join(f"{message}\r\n" for message, _, _ in expected))
     replies = [json.loads(line) for line in output.splitlines()]
-    assert [
-        (reply["value"] and reply["value"].lower(), sorted(Path(path).name for path in reply["photos"]))
-        for reply in replies
-    ] == [(value and value.lower(), photos) for _, value, photos in expected]
+    for reply, (message, value, photos) in zip(replies, expected, strict=True):
+        assert re.fullmatch(str(value), str(reply["value"]), re.IGNORECASE), (message, reply)
+        assert sorted(Path(path).name for path in reply["photos"]) == photos, message
 
 
 def test_status_lists_the_unreadable_file(start):

@@ -1,5 +1,6 @@
 """The commands that answer questions: in the browser, and in the terminal."""
 
+import functools
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ from assistant.answer import Answer
 from assistant.wording import say_photo
 from models.errors import LookbackError
 from ui.home import open_assistant
+from ui.replies import surely
 from ui.terminal import progress_bars, remark, say, say_json
 
 PHOTOS_LISTED = 10
@@ -56,10 +58,7 @@ def ask(
         if not line.strip():
             conversation = assistant.conversation()
             continue
-        try:
-            show(conversation.say(line.strip()))
-        except LookbackError as error:  # every message gets its one reply
-            show(Answer(str(error)))
+        show(surely(functools.partial(conversation.say, line.strip())))
 
 
 def _show_json(answer: Answer) -> None:

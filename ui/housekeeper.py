@@ -76,6 +76,11 @@ class Housekeeper:
     def _fetch_and_read(self) -> None:
         try:
             self._fetch_models()
+            self.downloading = ""
+            while not self._is_idle():
+                if self._stopping.wait(NAP_SECONDS):
+                    return
+            self._assistant.prepare_second_look()
         except LookbackError as error:
             self._complain(error)
         self.downloading = ""

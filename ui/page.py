@@ -1,6 +1,5 @@
 """The chat page."""
 
-import logging
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -13,9 +12,9 @@ from assistant.assistant import Assistant
 from assistant.conversation import Conversation
 from assistant.understanding import MAX_MESSAGE_CHARACTERS
 from models.cache import Recent
-from models.errors import LookbackError
 from ui.housekeeper import Housekeeper
 from ui.markup import Exchange, status_html, transcript_html
+from ui.replies import surely
 
 STYLE = Path(__file__).parent / "style.css"
 THEME = gr.themes.Base(primary_hue="teal", neutral_hue="stone", font=["system-ui", "sans-serif"], font_mono="monospace")
@@ -47,13 +46,7 @@ def build_page(assistant: Assistant, housekeeper: Housekeeper) -> gr.Blocks:
         chat.exchanges.append(waiting)
         yield transcript_html(chat.exchanges)
         with chat.turn, housekeeper.making_way():
-            try:
-                waiting.answer = reply()
-            except LookbackError as error:
-                waiting.answer = Answer(str(error))
-            except Exception:
-                logging.getLogger(__name__).exception("Could not answer")
-                waiting.answer = Answer("Something went wrong. The terminal has the details.")
+            waiting.answer = surely(reply)
         yield transcript_html(chat.exchanges)
 
     def ask(message: str, request: gr.Request) -> Iterator[str]:

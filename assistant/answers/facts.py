@@ -21,10 +21,10 @@ def when(question: Question, found: Found) -> Iterator[Answer]:
     best = found.photos[0]
     if not groups or (question.order is Order.ANY and found.search.subject and not best.taken):
         yield Answer("I found it, but the photo has no date.", None, (best,), claim="no date")
-    for group in groups:
+    for at, group in enumerate(groups, 1):
         days = _at_grain(_days(group), question.grain)
         text = _say_time(group[0], days, question.grain) + (f", in {place}" if (place := _shared_place(group)) else "")
-        others = [say_days(_days(other)) for other in groups if other is not group]
+        others = [say_days(_days(other)) for other in groups[at:]]
         also = f" There are also matches {_some_of(others)}." if others and question.order is Order.ANY else ""
         yield Answer(sentence(text) + also, iso(days), tuple(group))
 
@@ -55,12 +55,12 @@ def where(question: Question, found: Found) -> Iterator[Answer]:
         tags = f" It is tagged {listed(leading[0].keywords[:MOST_LISTED])}." if leading[0].keywords else ""
         taken = f", taken {say_photo(leading[0])}" if leading[0].taken else ""
         yield Answer(f"I found the photo{taken}, but it has no location.{tags}", None, tuple(leading), claim="no place")
-    for group in groups:
+    for at, group in enumerate(groups, 1):
         place = _place(group[0])
         name = _name_at(place, question.grain)
         text = f"In {place}" if question.grain not in (Grain.REGION, Grain.COUNTRY) else f"In {name} ({place})"
         text += f", {say_days(days)}." if (days := span(group)) else "."
-        others = [_name_at(_place(other[0]), question.grain) for other in groups if other is not group]
+        others = [_name_at(_place(other[0]), question.grain) for other in groups[at:]]
         notes = [_BORROWED] * (place.source == "event")
         notes += [f"There are also matches in {_some_of(others, '; ')}."] * bool(others and question.order is Order.ANY)
         yield Answer(" ".join([text, *notes]), shortened(str(place)), tuple(group), claim=name)

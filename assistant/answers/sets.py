@@ -33,6 +33,10 @@ def show(question: Question, found: Found) -> Iterator[Answer]:
 def count(question: Question, found: Found) -> Iterator[Answer]:
     for version in _versions(found):
         number, noun = _counted(question, version)
+        if not number:
+            text = f"I found photos{say_search(found.search)}, but they don't say which {noun} they are from."
+            yield Answer(text, None, tuple(version.photos), claim="uncountable")
+            return
         having = "" if noun == "photo" else " with photos"
         text = f"{_at_least(found)}{plural(number, noun)}{having}{say_search(found.search)}."
         yield Answer(text[0].upper() + text[1:], str(number), tuple(version.photos))
@@ -45,7 +49,7 @@ def ever(question: Question, found: Found) -> Iterator[Answer]:
 
 def _counted(question: Question, found: Found) -> tuple[int, str]:
     if question.kind is Kind.COUNT_DAYS:
-        return len({photo.period for photo in found.photos if photo.period}), "day"
+        return len({days for photo in found.photos if (days := photo.period) and days.first == days.last}), "day"
     if question.kind is Kind.COUNT_OCCASIONS:
         return len(runs(found.photos, found.gap)), "occasion"
     if question.kind is Kind.COUNT_PLACES:

@@ -26,6 +26,9 @@ from tests.scripted import CHECKED, UNSURE, ScriptedAssistant, names
         ("count_places: #country How many countries with [subject a dog]?", "2", ["dog1.jpg", "dog2.jpg", "dog3.jpg"]),
         ("show: [occasion the wedding] without [without cake]", "2", ["bride.jpg", "dance.jpg"]),
         ("show: [subject dog] without [without Anna]", "2", ["dog1.jpg", "dog3.jpg"]),
+        ("show: [subject animals] in [place Australia] or [place Portugal]", "1", ["dog3.jpg"]),
+        ("show: [subject dog] outside [without France]", "1", ["dog3.jpg"]),
+        ("show: [subject dog] except [without 2018]", "2", ["dog2.jpg", "dog3.jpg"]),
         ("show: Photos from [time summer 2023]", "2", ["dog3.jpg", "wolf.jpg"]),
         ("show: Photos from [place Sydney Australia]", "2", ["dog3.jpg", "wolf.jpg"]),
     ],
@@ -45,6 +48,9 @@ def test_a_question_gets_its_value_and_evidence(say, message, value, photos):
         ("when: When were we in [place Oslo]?", None),
         ("when: When were we in [place New Paris] [time in 1990]?", None),
         ("when: When did I see [person Tom]?", None),
+        ("ever: Did we see [subject the boat] [time in 2019]?", None),
+        ("show: Photos taken [time on a Sunday]", None),
+        ("show: show me my umbrella", None),
         ("ever: Did we see [subject a whale]?", "no"),
         ("count_photos: How many [subject whale] photos?", "0"),
     ],
@@ -80,6 +86,15 @@ def test_before_and_after_another_event(scripted, say):
     assert say("when: #last Last [subject dog] before [before the wedding]").value == "2018-03-04"
     assert say("when: #first Next [subject dog] after [after the wedding]").value == "2021-04-03"
     assert say("ever: Did we see [subject the fox] after [after the wedding]?").value == "no"
+    scripted.models.teach("when: When was [subject the cake]?")
+    assert names(say("show: [place Lisbon] before [before the cake]").photos) == ["bride.jpg"]
+
+
+def test_text_in_a_photo_is_searchable_once_read(scripted, say):
+    assert "while it is idle" in say("show: Photos that say “[written exit]”").text
+    (photo,) = say("show: [subject the cake]").photos
+    scripted.library.store_read_text(photo, "EXIT")
+    assert names(say("show: Photos that say “[written exit]”").photos) == ["cake.jpg"]
 
 
 def test_an_ambiguous_date_states_its_reading(say):

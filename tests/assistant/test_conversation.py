@@ -59,6 +59,10 @@ def test_messages_with_nothing_to_answer_get_one_empty_reply(say, message):
         (FOX, "where: #refers and where was that?", "Paris, Île-de-France, France"),
         (FOX, "what: #refers [ask what colour was it]", "red"),
         (FOX, "count_photos: #refers how many photos from [place there]", "3"),
+        ("when: When was [subject a dog]", "ever: #refers was that in [place Sydney]?", "no"),
+        ("when: When was [subject a dog]", "ever: #refers was that in [place Paris]?", "yes"),
+        ("show: [subject the fox] [time in 2001]", "when: #refers when was that", "2019-07-14"),
+        ("when: When was [subject a dog]", "ever: #refers did we see any in [place Sydney]?", "yes"),
         (FOX, "instead: what about [subject the cake]", "2020-06-06"),
         ("where: Where was [subject a dog] [time in 2018]", "instead: what about [time 2020]?", None),
         ("when: #first First [subject dog]", "instead: #last and the last time?", "2023-01-10"),
@@ -111,3 +115,40 @@ def test_not_this_photo_lasts(scripted, say):
     say("show: [subject dog]")
     assert say("not_this_photo: not this photo").value is None
     assert names(scripted.chat()("show: [subject dog]").photos) == ["dog2.jpg", "dog3.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("message", "stored"),
+    [
+        ("correct: it wasn't in [place Paris]", []),
+        ("correct: it was not in [place New York]", []),
+        ("correct: it was in [place Lisbon], not [place Paris]", ["Lisbon"]),
+        ("correct: not [person Anna], this is [person Tom]", ["Tom"]),
+        ("correct: [occasion the wedding] was in [place Rome]", []),
+    ],
+)
+def test_only_what_is_affirmed_of_the_photo_on_screen_is_stored(scripted, say, message, stored):
+    say(FOX)
+    say(message)
+    assert [correction.value for correction in scripted.library.corrections.all()] == stored
+
+
+def test_an_ordinal_points_at_a_photo_on_screen(scripted, say):
+    dogs = say("show: [subject dog]").photos
+    scripted.models.teach("correct: that photo was in [place Porto]")
+    say("correct: the second one was in [place Porto]")
+    assert [correction.photo_ids for correction in scripted.library.corrections.all()] == [(dogs[1].id,)]
+    assert "that many" in say("correct: the ninth one was in [place Porto]").text
+
+
+def test_follow_ups_see_the_correction(say):
+    say(FOX)
+    say("correct: it was [time in 2018]")
+    say("correct: it was [time in May]")
+    assert say("when: #refers when was that").value == "2018-05"
+
+
+def test_undo_by_number(scripted, say):
+    first, second = (scripted.library.corrections.add("person", [1], name) for name in ("Tom", "Eva"))
+    say(f"undo: undo correction {first.id}")
+    assert scripted.library.corrections.all() == [second]

@@ -58,6 +58,7 @@ def read(words, side="north"):
         ("since 2021", "2021-01-01/9999-12-31"),
         ("before March 2020", "0001-01-01/2020-02-29"),
         ("31/02/2020", None),
+        ("between 29 February 2019 and March 2019", None),
         ("at dusk", None),
     ],
 )

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from assistant.marking import Marker
 from assistant.question import Kind, Order, UnclearError
 from assistant.tagger import Tagger
 from assistant.understanding import Understanding
@@ -15,8 +16,18 @@ pytestmark = pytest.mark.models
 
 
 @pytest.fixture(scope="module")
-def understanding(tmp_path_factory):
-    return Understanding(Tagger(MiniLM()), ScriptedAssistant(tmp_path_factory.mktemp("read")).library, lambda: TODAY)
+def library(tmp_path_factory):
+    return ScriptedAssistant(tmp_path_factory.mktemp("read")).library
+
+
+@pytest.fixture(scope="module")
+def marker(library):
+    return Marker(Tagger(MiniLM()), library)
+
+
+@pytest.fixture(scope="module")
+def understanding(marker, library):
+    return Understanding(marker, library, lambda: TODAY)
 
 
 @pytest.mark.parametrize(
@@ -36,6 +47,11 @@ def understanding(tmp_path_factory):
         ("That’s wrong.", Kind.REJECT, ""),
         ("no, try again", Kind.REJECT, ""),
         ("not this photo", Kind.NOT_THIS_PHOTO, ""),
+        ("No, it wasn't in Paris", Kind.REJECT, ""),
+        ("no, the one in Sydney", Kind.INSTEAD, "place: Sydney"),
+        ("Photos that say “bakery”", Kind.SHOW, "text: bakery"),
+        ("How many photos were not taken in France?", Kind.COUNT_PHOTOS, "without: France"),
+        ("Have I been to Spain or Italy?", Kind.EVER, "place: Spain or Italy"),
         ("hello!", Kind.GREETING, ""),
         ("What is the capital of Peru?", Kind.OTHER, ""),
     ],
@@ -50,8 +66,8 @@ def test_order_and_reference(understanding):
     assert understanding.read("and where was that?").refers
 
 
-def test_a_keyword_may_be_a_name(understanding):
-    assert [understanding.is_person(each) for each in ("Maria Jensen", "Landscape", "Berlin")] == [True, False, False]
+def test_a_keyword_may_be_a_name(marker):
+    assert [marker.is_person(each) for each in ("Maria Jensen", "Landscape", "Berlin")] == [True, False, False]
 
 
 @settings(derandomize=True, deadline=None, max_examples=100)
