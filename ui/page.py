@@ -82,7 +82,7 @@ def build_page(assistant: Assistant, housekeeper: Housekeeper) -> gr.Blocks:
                 max_lines=1,
                 max_length=MAX_MESSAGE_CHARACTERS,
                 scale=1,
-                min_width=260,
+                min_width=300,
             )
             send = gr.Button("Ask", variant="primary", scale=0, min_width=80)
             wrong = gr.Button(WRONG, scale=0, min_width=140)

@@ -53,6 +53,7 @@ def where(question: Question, found: Found) -> Iterator[Answer]:
     leading = _leading(question, found)
     if not any(photo.place for photo in leading):
         tags = f" It is tagged {listed(leading[0].keywords[:MOST_LISTED])}." if leading[0].keywords else ""
+        tags += f" A weaker match is from {groups[0][0].place}." if groups else ""
         taken = f", taken {say_photo(leading[0])}" if leading[0].taken else ""
         yield Answer(f"I found the photo{taken}, but it has no location.{tags}", None, tuple(leading), claim="no place")
     for at, group in enumerate(groups, 1):
