@@ -1,8 +1,9 @@
 """Several readers, one ranking. The chat and the benchmarks both answer through this class."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
+from scipy.special import log_softmax
 
 from assistant.fusion import Fusion
 from assistant.reader import Guess, Reader, Shot
@@ -13,6 +14,8 @@ from assistant.toolbox import Toolbox
 
 FIRST_PROPOSALS = 4  # from each reader
 SECOND_PROPOSALS = 6
+SHORTLIST = 3  # as many as a four-way question has left
+COMPARING = {"smolvlm"}  # readers that see the options side by side, and that a rejected one would distract
 
 
 class Panel:
@@ -28,19 +31,15 @@ class Panel:
         """The options, or else the readers' own answers, best first. Scores are log-probabilities."""
         if options is None:
             options = self.candidates(self.fusion.first, question, shots, FIRST_PROPOSALS)
-        return _ranked(self._fuse(self.fusion.first, question, shots, options))
+        return self._fuse(self.fusion.first, question, shots, options)
 
     def second_look(
         self, question: str, shots: Sequence[Shot], rejected: Sequence[str], options: Sequence[str] | None = None
     ) -> list[Guess]:
         """Like the first look, with the slower readers too and without the rejected answers."""
         if options is None:
-            options = self.candidates(self.fusion.second, question, shots, SECOND_PROPOSALS, rejected)
-        if all(option in rejected for option in options):
-            return []
-        # Rejected options are scored too, so that what the first look cached is found again.
-        guesses = self._fuse(self.fusion.second, question, shots, options)
-        return _ranked([guess for guess in guesses if guess.answer not in rejected])
+            options = self.shortlist(self.fusion.second, question, shots, rejected)
+        return self._fuse(self.fusion.second, question, shots, options, rejected)
 
     def candidates(
         self, names: Iterable[str], question: str, shots: Sequence[Shot], each: int, rejected: Sequence[str] = ()
@@ -53,23 +52,40 @@ class Panel:
             proposals += fresh[:each]
         return [guess.answer for guess in distinct(proposals)]
 
-    def _fuse(
-        self, weights: Mapping[str, float], question: str, shots: Sequence[Shot], options: Sequence[str]
+    def shortlist(
+        self, names: Collection[str], question: str, shots: Sequence[Shot], rejected: Sequence[str]
+    ) -> list[str]:
+        """A second look's candidates. A comparing reader fails on long lists, but its own answer always has a place."""
+        proposed = self.candidates(names, question, shots, SECOND_PROPOSALS, rejected)
+        best = [guess.answer for guess in self.first_look(question, shots, proposed)[:SHORTLIST]]
+        own = self.candidates(COMPARING.intersection(names), question, shots, 1, rejected)
+        return best + [answer for answer in own if gist(answer) not in map(gist, best)]
+
+    def reading(
+        self, name: str, question: str, shots: Sequence[Shot], options: Sequence[str], rejected: Sequence[str]
     ) -> list[Guess]:
-        if not options:
+        """One reader's guess for each option that is not rejected."""
+        # The others are shown the rejected options too, so that what they cached earlier is found again.
+        shown = [option for option in options if option not in rejected] if name in COMPARING else options
+        return [guess for guess in self.readers[name].score(question, shots, shown) if guess.answer not in rejected]
+
+    def _fuse(
+        self,
+        weights: Mapping[str, float],
+        question: str,
+        shots: Sequence[Shot],
+        options: Sequence[str],
+        rejected: Sequence[str] = (),
+    ) -> list[Guess]:
+        if all(option in rejected for option in options):
             return []
-        readings = [self.readers[name].score(question, shots, options) for name in weights]
+        readings = [self.reading(name, question, shots, options, rejected) for name in weights]
         votes = np.array([[guess.score for guess in reading] for reading in readings])  # (readers, options)
         votes *= np.array(list(weights.values()))[:, None]
         # The reader that tells the options apart most sharply says which shot shows each.
         witness = readings[np.ptp(votes, axis=1).argmax()]
-        return [
-            Guess(option, float(total), witness[at].shot, sum((reading[at].clues for reading in readings), ()))
-            for at, (option, total) in enumerate(zip(options, votes.sum(axis=0), strict=True))
+        fused = [
+            Guess(guess.answer, float(score), guess.shot, sum((reading[at].clues for reading in readings), ()))
+            for at, (guess, score) in enumerate(zip(witness, log_softmax(votes.sum(axis=0)), strict=True))
         ]
-
-
-def _ranked(guesses: Sequence[Guess]) -> list[Guess]:
-    total = float(np.logaddexp.reduce([guess.score for guess in guesses]))
-    best_first = sorted(guesses, key=lambda guess: -guess.score)
-    return [Guess(guess.answer, guess.score - total, guess.shot, guess.clues) for guess in best_first]
+        return sorted(fused, key=lambda guess: -guess.score)

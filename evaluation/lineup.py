@@ -21,7 +21,7 @@ from evaluation.settings import SecondLook, Settings, Weights
 from models.errors import LookbackError
 
 # No pointing questions were at hand to fit on, so the readers' log-odds count alike.
-POINTING = Fusion({"siglip": 1.0, "blip": 1.0}, {"siglip": 1.0, "blip": 1.0, "smolvlm": 1.0})
+POINTING = Fusion({"siglip": 1.0, "blip": 1.0}, {"siglip": 1.0, "blip": 1.0, "smolvlm-yes": 1.0})
 
 
 @dataclass(frozen=True)

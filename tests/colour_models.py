@@ -1,5 +1,6 @@
 """Stand-ins for the models that know three colours and nothing else."""
 
+import re
 import zlib
 
 import networkx as nx
@@ -48,11 +49,12 @@ class ColourVlm:
         return [(self._look(picture), -0.1), ("a square", -3.0), ("squares", -3.5), ("paint", -4.0)]
 
     def answer(self, picture, prompt):
-        return f"Bright {self._look(picture)}.", -0.5
+        return f"{self._look(picture).title()} wall.", -0.5
 
     def likelihoods(self, picture, question, answers):
         colour = self._look(picture)
-        return [[-0.1 if colour in answer.lower() else -5.0, -0.1] for answer in answers]
+        choices = {f"Answer: {letter}": text for letter, text in re.findall(r"^([A-Z])\. (.*)", question, re.MULTILINE)}
+        return [[-0.1 if colour in choices.get(answer, answer).lower() else -5.0] for answer in answers]
 
     def yes(self, picture, question):
         return float(self._look(picture) in question)

@@ -125,7 +125,7 @@ def vqa(folder, split="val"):
     asked = [{"image_id": 42, "question_id": number, "question": "What is it?"} for number in (1, 2)]
     answers = [
         {"question_id": 1, "multiple_choice_answer": "red"},
-        {"question_id": 2, "multiple_choice_answer": "bright red"},
+        {"question_id": 2, "multiple_choice_answer": "red wall"},
     ]
     write(folder / f"OpenEnded_mscoco_{split}2014_questions.json", {"questions": asked})
     write(folder / f"mscoco_{split}2014_annotations.json", {"annotations": answers})

@@ -12,7 +12,7 @@ from scipy.special import logsumexp, softmax
 
 from assistant.fusion import WEIGHTS as WEIGHTS
 from assistant.fusion import Fusion
-from assistant.panel import FIRST_PROPOSALS, SECOND_PROPOSALS, Panel
+from assistant.panel import FIRST_PROPOSALS, Panel
 from assistant.readers.roster import roster
 from assistant.toolbox import Toolbox
 from evaluation import memexqa, visual7w, vqa
@@ -63,7 +63,8 @@ def fit_fusion(
 ) -> Fusion:
     """The first look is fitted alone, for its own accuracy. The second is fitted on the questions that it misses."""
     choices = (_choice(panel, case, first_readers, ()) for case in _counted(cases, "First look", on_progress))
-    first = _named(first_readers, _regress([choice for choice in choices if choice]))
+    fitted = _named(first_readers, _regress([choice for choice in choices if choice]))
+    first = {name: weight for name, weight in fitted.items() if weight}
 
     # Misses are few, so the first look's readers keep their proportions and share one new factor.
     panel, retries = Panel(panel.readers.values(), Fusion(first, {})), []
@@ -78,13 +79,17 @@ def fit_fusion(
 
 def _choice(panel: Panel, case: Case, names: Sequence[str], rejected: Sequence[str]) -> _Choice | None:
     """None if the right answer is not among the candidates, since no weights could then find it."""
-    shots, each = case.shots(), SECOND_PROPOSALS if rejected else FIRST_PROPOSALS
-    options = case.options or panel.candidates(names, case.question, shots, each, rejected)
-    right, left = np.array([case.accepts(option) for option in options]), ~np.isin(options, rejected)
+    shots = case.shots()
+    options = case.options or (
+        panel.shortlist(names, case.question, shots, rejected)
+        if rejected
+        else panel.candidates(names, case.question, shots, FIRST_PROPOSALS)
+    )
+    right = np.array([case.accepts(option) for option in options if option not in rejected])
     if not right.any():
         return None
-    scores = [[guess.score for guess in panel.readers[name].score(case.question, shots, options)] for name in names]
-    return _Choice(np.array(scores).T[left], right[left])
+    readings = (panel.reading(name, case.question, shots, options, rejected) for name in names)
+    return _Choice(np.array([[guess.score for guess in reading] for reading in readings]).T, right)
 
 
 def _regress(choices: Sequence[_Choice]) -> np.ndarray:

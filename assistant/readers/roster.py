@@ -32,6 +32,6 @@ def pointing_roster(toolbox: Toolbox) -> list[Reader]:
     return [
         SiglipPointer(SiglipReader(toolbox.siglip, toolbox.cache)),
         YesPointer("blip", toolbox.blip, toolbox.cache),
-        YesPointer("smolvlm", toolbox.smolvlm, toolbox.cache),
+        YesPointer("smolvlm-yes", toolbox.smolvlm, toolbox.cache),
         GraphPointer(TopFive(toolbox.graphs, toolbox.matcher)),
     ]

@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Sequence
-from statistics import fmean
 
 from assistant.reader import Guess, Shot
 from assistant.readers.pooling import distinct, pictures, pooled
-from assistant.readers.words import bare
 from models.cache import FeatureCache
 from models.picture import Picture
 from models.smolvlm import SmolVLM
 
-BRIEFLY = "{}\nGive a very brief answer."  # a wording from its training
+# Wordings from its training.
+BRIEFLY = "{}\nGive a very brief answer."
+BY_LETTER = "Question: {}\nChoices:\n{}\nAnswer with the letter."
 LONGEST_PROPOSAL = 8  # words; past that it is describing the photo, not answering
 
 
@@ -31,9 +31,12 @@ class SmolVLMReader:
         return distinct(guesses)
 
     def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
-        replies = [f"{bare(option).capitalize()}." for option in options]
+        letters = [chr(ord("A") + position) for position in range(len(options))]
+        choices = "\n".join(f"{letter}. {option}" for letter, option in zip(letters, options, strict=True))
+        # It was trained to reply "Answer: B". Asked for a bare letter, or rated by an option's words, it is far worse.
+        prompt, replies = BY_LETTER.format(question, choices), [f"Answer: {letter}" for letter in letters]
         by_shot = {
-            position: [fmean(tokens) for tokens in self._likelihoods(picture, BRIEFLY.format(question), replies)]
+            position: [tokens[-1] for tokens in self._likelihoods(picture, prompt, replies)]
             for position, picture in pictures(shots).items()
         }
         return pooled(options, by_shot)

@@ -13,13 +13,13 @@ SHOTS = [Shot(None)]
 class Fixed:
     def __init__(self, name, scores, proposals=(), shot=0, clues=()):
         self.name, self.scores, self.proposals, self.shot, self.clues = name, scores, proposals, shot, clues
-        self.calls = 0
+        self.shown = None
 
     def propose(self, question, shots):
         return [Guess(answer, -rank) for rank, answer in enumerate(self.proposals)]
 
     def score(self, question, shots, options):
-        self.calls += 1
+        self.shown = options
         return [Guess(option, self.scores.get(option, 0.0), self.shot, self.clues) for option in options]
 
 
@@ -43,11 +43,19 @@ def test_the_slow_reader_waits_for_the_second_look_and_can_beat_the_runner_up():
     options = ["fox", "dog", "cat"]
 
     assert answers(panel.first_look("?", SHOTS, options)) == ["cat", "dog", "fox"]
-    assert slow.calls == 0
+    assert slow.shown is None
     again = panel.second_look("?", SHOTS, ["cat"], options)
     assert answers(again) == ["fox", "dog"]
     assert again[0].clues == (clue,)
     assert sum(math.exp(guess.score) for guess in again) == pytest.approx(1.0)
+
+
+def test_a_reader_that_compares_options_is_not_shown_the_rejected_one():
+    readers = [Fixed("blip", {}), Fixed("smolvlm", {})]
+
+    Panel(readers, Fusion({}, {"blip": 1, "smolvlm": 1})).second_look("?", SHOTS, ["cat"], ["cat", "dog", "fox"])
+
+    assert [reader.shown for reader in readers] == [["cat", "dog", "fox"], ["dog", "fox"]]
 
 
 def test_a_rejected_answer_does_not_return_in_another_spelling():
@@ -57,10 +65,12 @@ def test_a_rejected_answer_does_not_return_in_another_spelling():
     assert answers(panel.second_look("?", SHOTS, ["dog"])) == ["cat", "two"]
 
 
-def test_the_second_look_considers_more_proposals():
-    panel = Panel([Fixed("one", {}, list("bcdefghij"))], Fusion({"one": 1}, {"one": 1}))
+def test_the_second_look_shortlists_from_more_proposals_and_keeps_the_second_opinion():
+    readers = [Fixed("blip", {"g": 2.0, "z": -9.0}, list("bcdefghij")), Fixed("smolvlm", {}, ["z"])]
+    panel = Panel(readers, Fusion({"blip": 1}, {"blip": 1, "smolvlm": 1}))
 
-    assert len(panel.second_look("?", SHOTS, ["b"])) > len(panel.first_look("?", SHOTS))
+    assert "g" not in answers(panel.first_look("?", SHOTS))
+    assert answers(panel.second_look("?", SHOTS, ["b"])) == ["g", "c", "d", "z"]
 
 
 def test_nothing_left_gives_no_guess():
@@ -75,6 +85,6 @@ def test_the_chat_panel_answers_in_its_own_words_and_has_no_prior(tmp_path):
 
     assert panel.first_look("What colour is the wall?", shots)[0].answer == "red"
     again = panel.second_look("What colour is the wall?", shots, ["red"])[0]
-    assert again.answer == "Bright red"
+    assert again.answer.lower() == "red wall"
     assert "red wall" in again.clues[0].sentence
     assert "prior" not in {*panel.readers, *panel.fusion.first, *panel.fusion.second}

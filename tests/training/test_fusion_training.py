@@ -31,8 +31,8 @@ def test_weights_follow_the_readers_skill_in_both_looks():
 
     fusion = fit_fusion(panel, cases, ["good", "fair", "misleading"], lambda text: None)
 
-    assert fusion.first["good"] > fusion.first["fair"] > fusion.first["misleading"] == 0
-    assert "smolvlm" not in fusion.first
+    assert fusion.first["good"] > fusion.first["fair"] > 0
+    assert list(fusion.first) == ["good", "fair"]
     assert fusion.second["smolvlm"] > 1 > fusion.second["graph"]
 
 
