@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from models import names
+from models.attention import attend
 from models.cache import Recent
 from models.device import device
 from models.picture import Picture
@@ -14,33 +15,39 @@ from models.pretrained import Pretrained, on_device
 QUESTION_TOKENS = 64
 ANSWER_TOKENS = 32
 PROPOSAL_TOKENS = 10
+FAR_BEHIND = 2.0  # in log-probability
 
 
 class Blip(Pretrained):
     architecture = "BlipForQuestionAnswering"
+    activity = "Looking at the photo"
+    heavy_parts = ("vision_model", "text_encoder", "text_decoder")
 
-    def __init__(self, name: str = names.BLIP) -> None:
-        super().__init__(name)
-        self._images: Recent[torch.Tensor] = Recent(96)  # 1 to 2 MB each
+    def __init__(self, name: str = names.BLIP, exact: bool = False) -> None:
+        super().__init__(name, exact)
+        self._images: Recent[torch.Tensor] = Recent(32)  # 2 MB each
+        self._memories: Recent[list[tuple[torch.Tensor, torch.Tensor]]] = Recent(3)  # 42 MB each
         self._questions: Recent[torch.Tensor] = Recent(256)
 
     def answers(self, picture: Picture, question: str, beams: int) -> list[tuple[str, float]]:
-        """The likeliest answers by beam search, best first, each with its log-probability."""
+        """The likeliest answers, best first, each with its log-probability.
+
+        A beam search that drops a beam once it is far behind a finished answer: most then take two or three steps.
+        """
         with self.running() as (network, processor):
-            found = network.text_decoder.generate(
-                input_ids=_start(network),
-                encoder_hidden_states=self._read(picture, question),
-                eos_token_id=network.config.text_config.sep_token_id,
-                pad_token_id=network.config.text_config.pad_token_id,
-                max_new_tokens=PROPOSAL_TOKENS,
-                num_beams=beams,
-                num_return_sequences=beams,
-                length_penalty=0.0,
-                output_scores=True,
-                return_dict_in_generate=True,
-            )
-            texts = processor.batch_decode(found.sequences[:, 1:], skip_special_tokens=True)
-        return list(zip(texts, found.sequences_scores.tolist(), strict=True))
+            read, stop = self._read(picture, question), network.config.text_config.sep_token_id
+            ids, scores = _start(network), torch.zeros(1, device=device())
+            finished: list[tuple[str, float]] = []
+            while len(ids) and ids.shape[1] <= PROPOSAL_TOKENS:
+                onward = scores[:, None] + _decode(network, ids, read)[:, -1].log_softmax(-1)  # (beams, vocabulary)
+                if ids.shape[1] > 1:
+                    finished += zip(processor.batch_decode(ids[:, 1:]), onward[:, stop].tolist(), strict=True)
+                onward[:, stop] = -torch.inf
+                scores, at = onward.flatten().topk(beams)
+                ids = torch.cat([ids[at // onward.shape[1]], at[:, None] % onward.shape[1]], dim=1)
+                alive = scores > max((score for _, score in finished), default=-torch.inf) - FAR_BEHIND
+                ids, scores = ids[alive], scores[alive]
+        return sorted(finished, key=lambda answer: -answer[1])[:beams]
 
     def likelihoods(self, picture: Picture, question: str, answers: Sequence[str]) -> list[list[float]]:
         """For each answer, the log-probability of each of its tokens and then of stopping there."""
@@ -60,6 +67,10 @@ class Blip(Pretrained):
             logits = _decode(network, _start(network), self._read(picture, question))[0, 0]
             return logits[processor.tokenizer.convert_tokens_to_ids(["yes", "no"])].softmax(0)[0].item()
 
+    def prepare(self, picture: Picture) -> None:
+        """Does the part of the work that is the same for every question about a picture."""
+        self._memory(picture)
+
     def _read(self, picture: Picture, question: str) -> torch.Tensor:
         """The question's tokens after they attended to the image, (1, tokens, 768).
 
@@ -67,18 +78,38 @@ class Blip(Pretrained):
         """
 
         def read() -> torch.Tensor:
-            image = self._images.remember(picture.digest, lambda: self._encode(picture))
-            with self.running() as (network, processor):
-                tokens = processor.tokenizer(question, truncation=True, max_length=QUESTION_TOKENS, return_tensors="pt")
-                ids = tokens.input_ids.to(device())
-                return network.text_encoder(input_ids=ids, encoder_hidden_states=image).last_hidden_state
+            ids = processor.tokenizer(question, truncation=True, max_length=QUESTION_TOKENS).input_ids
+            states = network.text_encoder.embeddings(torch.tensor([ids], device=device()))
+            for layer, (keys, values) in zip(network.text_encoder.encoder.layer, self._memory(picture), strict=True):
+                states, crossing = layer.attention(states)[0], layer.crossattention
+                states = crossing.output(attend(crossing.self.query(states), keys, values), states)
+                states = layer.output(layer.intermediate(states), states)
+            return states
 
-        return self._questions.remember((picture.digest, question), read)
+        with self.running() as (network, processor):
+            return self._questions.remember((picture.digest, question), read)
+
+    def _memory(self, picture: Picture) -> list[tuple[torch.Tensor, torch.Tensor]]:
+        """The image's keys and values in each layer of the question's encoder, which would redo them each time."""
+
+        def project() -> list[tuple[torch.Tensor, torch.Tensor]]:
+            image = self._images.remember(picture.digest, lambda: self._encode(picture))
+            crossings = [layer.crossattention.self for layer in network.text_encoder.encoder.layer]
+            return [(crossing.key(image), crossing.value(image)) for crossing in crossings]
+
+        with self.running() as (network, _):
+            return self._memories.remember(picture.digest, project)
 
     def _encode(self, picture: Picture) -> torch.Tensor:
+        """The vision model's own steps, but with torch's fused attention: (1, 577, 768)."""
         with self.running() as (network, processor):
             pixels = on_device(processor.image_processor(picture.load(), return_tensors="pt"))["pixel_values"]
-            return network.vision_model(pixels).last_hidden_state  # (1, 577, 768)
+            states = network.vision_model.embeddings(pixels)
+            for layer in network.vision_model.encoder.layers:
+                attention = layer.self_attn
+                states = states + attention.projection(attend(*attention.qkv(layer.layer_norm1(states)).chunk(3, -1)))
+                states = states + layer.mlp(layer.layer_norm2(states))
+            return network.vision_model.post_layernorm(states)
 
 
 def _start(network: Any) -> torch.Tensor:

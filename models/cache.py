@@ -1,6 +1,7 @@
-"""Keeps what the models worked out: small results on disk, large features in memory."""
+"""Keeps what the models worked out, on disk and in memory."""
 
 import hashlib
+import io
 import json
 import shutil
 import tempfile
@@ -10,33 +11,53 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 
 
 class FeatureCache:
-    """JSON results, in one folder a photo so that forgetting a photo removes them all."""
+    """Results, in one folder a photo so that forgetting a photo removes them all."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def remember(self, digest: str, recipe: str, compute: Callable[[], Any]) -> Any:
         """The stored result of `recipe` (the model's name and its input) on a photo, computed if there is none."""
-        path = self._folder_of(digest) / f"{hashlib.sha256(recipe.encode()).hexdigest()[:32]}.json"
+        path = self._path(digest, recipe, "json")
         try:
             return json.loads(path.read_bytes())
         except (FileNotFoundError, ValueError):  # a power cut can leave an empty file
             text = json.dumps(compute())
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-            draft.write(text)
-        Path(draft.name).replace(path)
+        _write(path, text.encode())
         return json.loads(text)
+
+    def remember_array(self, digest: str, recipe: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
+        """Like `remember`, for features, which are kept in half precision."""
+        path, content = self._path(digest, recipe, "npy"), io.BytesIO()
+        try:
+            return np.load(path)
+        except (FileNotFoundError, ValueError, EOFError):
+            array = compute().astype(np.float16)
+        np.save(content, array)
+        _write(path, content.getvalue())
+        return array
 
     def forget(self, digest: str) -> None:
         shutil.rmtree(self._folder_of(digest), ignore_errors=True)
 
     def _folder_of(self, digest: str) -> Path:
         return self.folder / digest[:2] / digest
+
+    def _path(self, digest: str, recipe: str, suffix: str) -> Path:
+        return self._folder_of(digest) / f"{hashlib.sha256(recipe.encode()).hexdigest()[:32]}.{suffix}"
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+        draft.write(content)
+    Path(draft.name).replace(path)
 
 
 class Recent(Generic[T]):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.special import expit
 
 from models import names as model_names
 from models.cache import Recent
@@ -13,6 +14,7 @@ from models.english import singular
 from models.picture import Box, Picture
 from models.pretrained import Pretrained, on_device
 
+SIDE, QUICK_SIDE = 768, 384  # pixels; the second is a quarter of the work
 LEAST_SCORE = 0.12
 SHARE_OF_BEST = 0.45  # scores differ between names and photos, so each name's best box sets the bar for its others
 SAME_BOX = 0.55  # intersection over union
@@ -57,9 +59,11 @@ class Regions:
 
 class Detector(Pretrained):
     architecture = "OwlViTForObjectDetection"
+    activity = "Finding the things in the photo"
+    heavy_parts = ("owlvit",)
 
-    def __init__(self, name: str = model_names.OWLVIT) -> None:
-        super().__init__(name)
+    def __init__(self, name: str = model_names.OWLVIT, exact: bool = False) -> None:
+        super().__init__(name, exact)
         self._regions: Recent[Regions] = Recent(64)
         self._queries: Recent[np.ndarray] = Recent(16384)
 
@@ -87,14 +91,23 @@ class Detector(Pretrained):
     def look(self, picture: Picture, names: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """Every candidate box, (boxes, 4), and each one's score for each name, (boxes, names)."""
         regions = self._regions.remember(picture.digest, lambda: self._encode_picture(picture))
-        queries = np.stack(self._queries.remember_all([name.lower() for name in names], self._encode_names))
-        logits = (regions.features @ queries.T + regions.shift) * regions.scale
-        return regions.boxes, torch.from_numpy(logits).sigmoid().numpy()
+        return regions.boxes, self._scores(regions, names)
 
-    def _encode_picture(self, picture: Picture) -> Regions:
+    def best_regions(self, picture: Picture, names: Sequence[str], count: int) -> np.ndarray:
+        """The boxes likeliest to hold any of the things, from a quick look: (count, 512 features and the box)."""
+        regions = self._encode_picture(picture, QUICK_SIDE)
+        best = np.argsort(-self._scores(regions, names).max(axis=1))[:count]
+        return np.concatenate([regions.features[best], regions.boxes[best]], axis=1)
+
+    def _scores(self, regions: Regions, names: Sequence[str]) -> np.ndarray:
+        queries = np.stack(self._queries.remember_all([name.lower() for name in names], self._encode_names))
+        return expit((regions.features @ queries.T + regions.shift) * regions.scale)
+
+    def _encode_picture(self, picture: Picture, side: int = SIDE) -> Regions:
         image = picture.load()
         with self.running() as (network, processor):
-            grid, _ = network.image_embedder(**on_device(processor(images=image, return_tensors="pt")))
+            pixels = processor.image_processor(image, size={"height": side, "width": side}, return_tensors="pt")
+            grid, _ = network.image_embedder(**on_device(pixels), interpolate_pos_encoding=side != SIDE)
             cells, head = grid.flatten(1, 2), network.class_head  # (1, 576, 768)
             # The box bias is added in full precision: half precision would move the boxes by pixels.
             bias = network.compute_box_bias(*grid.shape[1:3])

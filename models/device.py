@@ -4,6 +4,8 @@ import functools
 
 import torch
 
+from models.hardware import is_x86
+
 
 @functools.cache
 def device() -> torch.device:
@@ -12,9 +14,9 @@ def device() -> torch.device:
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
-@functools.cache
 def precision() -> torch.dtype:
-    """Half precision where the hardware has it. Emulated on other processors, it is slower than full precision."""
-    if device().type != "cpu":
-        return torch.float16
-    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+    return torch.float32 if device().type == "cpu" else torch.float16
+
+
+def runs_int8() -> bool:
+    return device().type == "cpu" and is_x86()

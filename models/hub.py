@@ -13,7 +13,9 @@ _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
 
 
 def downloaded(name: str) -> Path | None:
-    """The model's folder, if a download of it has finished."""
+    """The model's folder, if a download of it has finished. An absolute name is a folder already."""
+    if Path(name).is_absolute():
+        return Path(name)
     marker = _marker(name)
     folder = Path(marker.read_text(encoding="utf-8")) if marker.exists() else None
     return folder if folder and any(weights.exists() for weights in folder.glob("*.safetensors")) else None
@@ -33,7 +35,7 @@ def fetch(name: str) -> Path:
     except Exception as error:  # the client raises its own, its HTTP library's and the system's errors
         raise LookbackError(
             f"Could not download the model {name} from huggingface.co ({type(error).__name__}). "
-            "Check the network and the free disk space, then try again: finished files are kept."
+            "Check the name, the network and the free disk space, then try again: finished files are kept."
         ) from error
     return folder
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from models.picture import Box, Picture
+from models.steps import announce
 
 MIN_CONFIDENCE = 0.75  # below it, bricks and leaves start to spell things
 MAX_SIDE = 1280
@@ -27,6 +28,7 @@ class Ocr:
 
     def read(self, picture: Picture) -> list[Line]:
         """The lines of text, from the top down."""
+        announce("Reading the text in the photo")
         image = picture.load().copy()
         image.thumbnail((MAX_SIDE, MAX_SIDE))
         with self._lock:

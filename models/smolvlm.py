@@ -23,9 +23,11 @@ IMAGE_START, IMAGE_END = "<fake_token_around_image><global-img>", "<fake_token_a
 
 class SmolVLM(Pretrained):
     architecture = "AutoModelForImageTextToText"
+    activity = "Getting a second opinion"
+    heavy_parts = ("model", "lm_head")
 
-    def __init__(self, name: str = names.SMOLVLM) -> None:
-        super().__init__(name)
+    def __init__(self, name: str = names.SMOLVLM, exact: bool = False) -> None:
+        super().__init__(name, exact)
         self._images: Recent[torch.Tensor] = Recent(256)
 
     def answer(self, picture: Picture, prompt: str) -> tuple[str, float]:
