@@ -15,7 +15,7 @@ from assistant.toolbox import Toolbox
 FIRST_PROPOSALS = 4  # from each reader
 SECOND_PROPOSALS = 6
 SHORTLIST = 3  # as many as a four-way question has left
-COMPARING = {"smolvlm"}  # readers that see the options side by side, and that a rejected one would distract
+COMPARING = {"smolvlm", "chat-model"}  # they see the options side by side, and a rejected one would distract them
 
 
 class Panel:
@@ -26,6 +26,11 @@ class Panel:
     @classmethod
     def for_chat(cls, toolbox: Toolbox) -> "Panel":
         return cls(roster(toolbox), Fusion.load("chat"))
+
+    def led_by(self, reader: Reader) -> "Panel":
+        """The reader takes the first look alone. In the second, the others join it."""
+        fusion = Fusion({reader.name: 1.0}, {**self.fusion.second, reader.name: 1.0})
+        return Panel([*self.readers.values(), reader], fusion)
 
     def first_look(self, question: str, shots: Sequence[Shot], options: Sequence[str] | None = None) -> list[Guess]:
         """The options, or else the readers' own answers, best first. Scores are log-probabilities."""

@@ -1,10 +1,21 @@
 """The one interface to everything that reads photos."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
 from models.picture import Box, Picture
+
+
+class Details(NamedTuple):
+    """A photo's texts by channel, for a reader that tells them apart."""
+
+    album: str = ""
+    description: str = ""  # of the album
+    date: str = ""
+    place: str = ""
+    title: str = ""
+    caption: str = ""
 
 
 @dataclass(frozen=True)
@@ -13,6 +24,7 @@ class Shot:
 
     picture: Picture | None  # None where only the text is at hand
     texts: tuple[str, ...] = ()
+    details: Details = field(default_factory=Details, kw_only=True)
 
 
 @dataclass(frozen=True)

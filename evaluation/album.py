@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from albums.text import fold
 from assistant.answer import Answer
 from assistant.assistant import Assistant
 from assistant.wording import MAX_VALUE_WORDS
+from evaluation.benchmark import SEED
 from evaluation.misses import Miss, write_page
 from evaluation.outcome import Outcome
 from evaluation.records import malformed, read_text
@@ -41,7 +43,7 @@ class Attempt:
     outcome: Outcome
 
 
-def read_cases(path: Path, folder: Path) -> list[Case]:
+def read_cases(path: Path, folder: Path, limit: int | None = None) -> list[Case]:
     cases = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip():
@@ -56,7 +58,7 @@ def read_cases(path: Path, folder: Path) -> list[Case]:
         cases.append(case)
     if not cases:
         raise LookbackError(f"{path} holds no questions.")
-    return cases
+    return random.Random(SEED).sample(cases, limit) if limit and limit < len(cases) else cases
 
 
 def run(

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from PIL import Image, ImageOps
 
-from assistant.reader import Shot
+from assistant.reader import Details, Shot
 from assistant.readers.events import DatedShot
 from assistant.readers.words import spelling
 from models.errors import LookbackError
@@ -32,9 +33,12 @@ class Source:
     texts: tuple[str, ...] = ()
     region: Pixels | None = None
     day: date | None = None
+    details: Details = field(default_factory=Details)
 
     def shot(self) -> Shot:
-        return DatedShot(self._picture(), self.texts, self.day) if self.day else Shot(self._picture(), self.texts)
+        if self.day:
+            return DatedShot(self._picture(), self.texts, self.day, details=self.details)
+        return Shot(self._picture(), self.texts, details=self.details)
 
     def _picture(self) -> Picture | None:
         if (path := self.path) is None:
@@ -56,6 +60,7 @@ class Case:
     group: str  # cases that share photos; they run in a row, so that each photo is encoded once
     evidence: frozenset[int] = frozenset()  # positions among the sources, where the benchmark gives them
     pointing: bool = False  # the options name the sources, one each
+    votes: tuple[str, ...] = ()  # VQA's ten answers
 
     def shots(self) -> list[Shot]:
         return [source.shot() for source in self.sources]
@@ -65,6 +70,11 @@ class Case:
         if self.options is None:
             return spelling(answer) == spelling(self.answer)
         return answer.lower() == self.answer.lower()
+
+    def credit(self, answer: str) -> float:
+        """VQA's accuracy: a third for each vote, up to one, averaged over leaving each vote out."""
+        agreeing = [spelling(vote) == spelling(answer) for vote in self.votes]
+        return fmean(min(1, (sum(agreeing) - own) / 3) for own in agreeing) if agreeing else float(self.accepts(answer))
 
 
 @dataclass(frozen=True)
@@ -78,6 +88,8 @@ class Benchmark:
     notes: Sequence[str] = ()
     # The official result files by name, from the cases that ran, each with its first answer.
     export: Callable[[Sequence[tuple[Case, str]]], Mapping[str, Any]] = lambda _: {}
+    # The benchmark's own measures of a first answer, each from 0 to 1.
+    measure: Callable[[Case, str], Mapping[str, float]] = lambda case, answer: {}
 
     def __post_init__(self) -> None:
         if not self.cases:
@@ -97,7 +109,7 @@ def shard(cases: Sequence[Case], number: int, total: int) -> list[Case]:
     return [case for members in groups[number - 1 :: total] for case in members]
 
 
-@functools.lru_cache(maxsize=8192)
+@functools.lru_cache(maxsize=2**17)
 def _digest(path: Path) -> str:
     try:
         with path.open("rb") as file:

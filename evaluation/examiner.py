@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from assistant.panel import Panel
-from assistant.readers.focused import Spotlight
 from evaluation.benchmark import Case
+from evaluation.lineup import Ranker
 from evaluation.outcome import Outcome
 
 
-def examine(case: Case, panel: Panel, spotlight: Spotlight) -> Outcome:
+def examine(case: Case, panel: Panel, rank: Ranker) -> Outcome:
     shots = case.shots()
     ranked = panel.first_look(case.question, shots, case.options)
     if not ranked:  # an open question whose photo is missing
@@ -21,8 +21,8 @@ def examine(case: Case, panel: Panel, spotlight: Spotlight) -> Outcome:
     blind = panel.first_look(case.question, [replace(shot, picture=None) for shot in shots], case.options)
     evidence = None
     if case.evidence:
-        shown = dict.fromkeys([best.shot, *spotlight.rank(f"{case.question} {best.answer}", shots)])
-        evidence = next(rank for rank, position in enumerate(shown, 1) if position in case.evidence)
+        shown = dict.fromkeys([best.shot, *rank(f"{case.question} {best.answer}", shots)])
+        evidence = next(place for place, position in enumerate(shown, 1) if position in case.evidence)
     return Outcome(
         type=case.type,
         tries=tuple(tries),

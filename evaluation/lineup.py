@@ -2,18 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from assistant.fusion import Fusion
 from assistant.matcher import CosineMatcher
 from assistant.panel import Panel
-from assistant.reader import Reader
+from assistant.reader import Shot
+from assistant.readers.choice import Chosen
 from assistant.readers.focused import Spotlight
 from assistant.readers.roster import pointing_roster, roster
-from assistant.readers.siglip import SiglipReader
-from assistant.readers.text import TextReader
+from assistant.readers.trained import TrainedReader
 from assistant.toolbox import Toolbox
 from evaluation.benchmark import Benchmark, Case
 from evaluation.prior import AnswerPrior, unseen
@@ -24,28 +24,36 @@ from models.errors import LookbackError
 POINTING = Fusion({"siglip": 1.0, "blip": 1.0}, {"siglip": 1.0, "blip": 1.0, "smolvlm-yes": 1.0})
 
 
+Ranker = Callable[[str, Sequence[Shot]], list[int]]  # the shots' positions, the best evidence first
+
+
 @dataclass(frozen=True)
 class Lineup:
     panels: dict[bool, Panel]  # by whether a case is a pointing one
-    spotlight: Spotlight
+    rank: Ranker
     weights: Weights  # those in fact used
     fingerprint: str  # changes with whatever could change an answer
 
     @classmethod
-    def build(cls, toolbox: Toolbox, benchmark: Benchmark, cases: Sequence[Case], settings: Settings) -> "Lineup":
+    def build(
+        cls, toolbox: Toolbox, benchmark: Benchmark, cases: Sequence[Case], settings: Settings, lead: Chosen | None
+    ) -> "Lineup":
         if settings.second_look is SecondLook.NO_MATCHER:
             toolbox = replace(toolbox, matcher=CosineMatcher(toolbox.minilm))
         readers = roster(toolbox, keep=1) if settings.second_look is SecondLook.TOP_ONE else roster(toolbox)
-        lessons = unseen(benchmark.lessons, cases) if settings.weights is Weights.FITTED else []
+        lessons = unseen(benchmark.lessons, cases) if settings.weights is Weights.FITTED and not lead else []
         if lessons:
             readers.append(AnswerPrior(lessons))
         panels = {}
         if any(not case.pointing for case in cases):
-            panels[False] = _panel(readers, Fusion.load(benchmark.name if lessons else "chat"), settings)
+            panel = Panel(readers, Fusion.load(benchmark.name if lessons else "chat"))
+            panels[False] = _retrying(panel.led_by(lead.reader) if lead else panel, settings.second_look)
         if any(case.pointing for case in cases):
-            panels[True] = _panel(pointing_roster(toolbox), POINTING, settings)
-        spotlight = Spotlight(SiglipReader(toolbox.siglip, toolbox.cache), TextReader(toolbox.minilm))
-        return cls(panels, spotlight, Weights.FITTED if lessons else Weights.CHAT, _fingerprint(settings, lessons))
+            if lead:
+                raise LookbackError("--reader is for telling questions. Give the telling file in place of its folder.")
+            panels[True] = _retrying(Panel(pointing_roster(toolbox), POINTING), settings.second_look)
+        rank = lead.reader.evidence if lead and isinstance(lead.reader, TrainedReader) else Spotlight.of(toolbox).rank
+        return cls(panels, rank, Weights.FITTED if lessons else Weights.CHAT, _fingerprint(settings, lessons, lead))
 
     def readers(self) -> dict[str, list[str]]:
         """The names of the readers in each look."""
@@ -56,22 +64,18 @@ class Lineup:
         }
 
 
-def _panel(readers: Sequence[Reader], fusion: Fusion, settings: Settings) -> Panel:
-    if settings.reader is not None:
-        names = sorted(reader.name for reader in readers)
-        if settings.reader not in names:
-            raise LookbackError(f"No reader is called {settings.reader} here. Choose from {', '.join(names)}.")
-        fusion = Fusion({settings.reader: 1.0}, {settings.reader: 1.0})
-    if settings.second_look in (SecondLook.PAPER, SecondLook.TOP_ONE):
-        fusion = replace(fusion, second={"graph": 1.0})
-    elif settings.second_look is SecondLook.RUNNER_UP:
-        fusion = replace(fusion, second=fusion.first)
-    return Panel(readers, fusion)
+def _retrying(panel: Panel, second_look: SecondLook) -> Panel:
+    if second_look in (SecondLook.PAPER, SecondLook.TOP_ONE):
+        return Panel(panel.readers.values(), replace(panel.fusion, second={"graph": 1.0}))
+    if second_look is SecondLook.RUNNER_UP:
+        return Panel(panel.readers.values(), replace(panel.fusion, second=panel.fusion.first))
+    return panel
 
 
-def _fingerprint(settings: Settings, lessons: Sequence[Case]) -> str:
+def _fingerprint(settings: Settings, lessons: Sequence[Case], lead: Chosen | None) -> str:
     """A hash of the settings, the prior's lessons, and the code and weights that answer."""
-    digest, root = hashlib.sha256(json.dumps(asdict(settings)).encode()), Path(__file__).parent.parent
+    digest = hashlib.sha256(json.dumps([asdict(settings), lead and lead.identity]).encode())
+    root = Path(__file__).parent.parent
     for package in ("models", "scene_graph", "assistant", "evaluation"):
         for path in sorted((root / package).rglob("*")):
             if path.suffix in (".py", ".json", ".toml", ".safetensors"):

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from assistant.reader import Details
 from evaluation.benchmark import Benchmark, Case, Source
 from evaluation.records import Download, malformed, read_json, read_text, require_unique
 from models.errors import LookbackError
@@ -30,6 +31,7 @@ class _Question(BaseModel, coerce_numbers_to_str=True):
 
 class _Album(BaseModel, coerce_numbers_to_str=True):
     album_id: str
+    flickr_user_id: str = ""
     album_title: str | None
     album_description: str | None
     album_when: str | None
@@ -47,8 +49,7 @@ def load(path: Path, split: str = "test") -> Benchmark:
     questions = read_json(questions_file, list[_Question])
     require_unique(questions_file, "question_id", (question.question_id for question in questions))
     test_ids = _test_ids(download.require("test_question.ids")[0], questions)
-    # A file's name may hold more than the id, as Flickr's own 4513010720_0f5aacacbf_o.jpg does.
-    photos = {part: image for name, image in download.images.items() for part in re.split(r"[\W_]+", name)}
+    photos = _photos(download)
     albums = {album.album_id: _sources(album, photos, albums_file) for album in read_json(albums_file, list[_Album])}
     chosen = [question for question in questions if (question.question_id in test_ids) == (split == "test")]
     cases = [_case(question, albums, questions_file) for question in chosen]
@@ -59,6 +60,18 @@ def load(path: Path, split: str = "test") -> Benchmark:
         notes.append(f"Unpack {archives[0]} to use its photos.")
     missing = len(needed - photos.keys())
     return Benchmark("memexqa", split, cases, missing, (), PUBLISHED if official else {}, notes, _export)
+
+
+def albums(path: Path) -> list[tuple[str, list[Source]]]:
+    """Every album, with its user."""
+    download = Download(path)
+    file, photos = download.require("album_info.json")[0], _photos(download)
+    return [(each.flickr_user_id, [*_sources(each, photos, file).values()]) for each in read_json(file, list[_Album])]
+
+
+def _photos(download: Download) -> dict[str, Path]:
+    """By id. A file's name may hold more than that, as Flickr's own 4513010720_0f5aacacbf_o.jpg does."""
+    return {part: image for name, image in download.images.items() for part in re.split(r"[\W_]+", name)}
 
 
 def _test_ids(file: Path, questions: Sequence[_Question]) -> set[str]:
@@ -77,9 +90,16 @@ def _sources(album: _Album, photos: Mapping[str, Path], file: Path) -> dict[str,
             raise malformed(file, f"{field} of album_id {album.album_id}", problem)
     shared = [album.album_title, album.album_when, album.album_where, album.album_description]
     day = _day(album.album_when)
+    about_album = map(_plain, (album.album_title, album.album_description, album.album_when, album.album_where))
+    common = Details(*about_album)
     return {
-        photo: Source(photos.get(photo), tuple(dict.fromkeys(filter(None, map(_plain, [*shared, *texts])))), day=day)
-        for photo, *texts in zip(album.photo_ids, *own.values(), strict=True)
+        photo: Source(
+            photos.get(photo),
+            tuple(dict.fromkeys(filter(None, map(_plain, [*shared, title, caption, tags])))),
+            day=day,
+            details=common._replace(title=_plain(title), caption=_plain(caption)),
+        )
+        for photo, title, caption, tags in zip(album.photo_ids, *own.values(), strict=True)
     }
 
 

@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
+from assistant.readers.choice import Chosen
 from assistant.toolbox import Toolbox
 from evaluation.benchmark import Benchmark, Case, sample, shard
 from evaluation.examiner import examine
@@ -27,10 +30,11 @@ def run(
     on_progress: Callable[[int, int], None],
     limit: int | None = None,
     part: tuple[int, int] = (1, 1),
+    lead: Chosen | None = None,
 ) -> dict[str, Any]:
     """The report. Questions already in the folder's journal are not asked again, which is also how shards merge."""
     everything = sample(benchmark.cases, limit)
-    lineup = Lineup.build(toolbox, benchmark, everything, settings)  # the same for every shard
+    lineup = Lineup.build(toolbox, benchmark, everything, settings, lead)  # the same for every shard
     cases, journal = shard(everything, *part), Journal(folder / "journal")
     finished: list[tuple[Case, Outcome]] = []
     resumed = 0
@@ -40,13 +44,14 @@ def run(
         if key in journal.outcomes:
             resumed += 1
         else:
-            journal.add(key, examine(case, lineup.panels[case.pointing], lineup.spotlight))
+            journal.add(key, examine(case, lineup.panels[case.pointing], lineup.rank))
         finished.append((case, journal.outcomes[key]))
         on_progress(len(finished), len(cases))
     report = {
         "benchmark": benchmark.name,
         "split": benchmark.split,
         **summarise([outcome for _, outcome in finished]),
+        "measures": _measures(benchmark, finished),
         "weights": lineup.weights,
         "second_look": settings.second_look,
         "readers": lineup.readers(),
@@ -64,6 +69,16 @@ def _key(case: Case, lineup: Lineup) -> str:
     shots = [(shot.picture and shot.picture.digest, shot.texts) for shot in case.shots()]
     asked = [case.id, case.type, case.question, case.answer, case.options, sorted(case.evidence), shots]
     return hashlib.sha256(json.dumps([lineup.fingerprint, asked]).encode()).hexdigest()[:32]
+
+
+def _measures(benchmark: Benchmark, finished: Sequence[tuple[Case, Outcome]]) -> dict[str, dict[str, float]]:
+    """In percent, for all questions and by type."""
+    values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for case, outcome in finished:
+        for name, value in benchmark.measure(case, next(iter(outcome.tries), "")).items():
+            for group in dict.fromkeys(("all", case.type)):
+                values[name][group].append(100 * value)
+    return {name: {group: round(fmean(each), 1) for group, each in groups.items()} for name, groups in values.items()}
 
 
 def _notes(benchmark: Benchmark, asked: int) -> list[str]:

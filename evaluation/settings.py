@@ -21,4 +21,3 @@ class SecondLook(StrEnum):
 class Settings:
     weights: Weights = Weights.FITTED
     second_look: SecondLook = SecondLook.FULL
-    reader: str | None = None  # one reader in place of the fusion

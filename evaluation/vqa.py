@@ -9,7 +9,7 @@ from evaluation.benchmark import Benchmark, Case
 from evaluation.records import Download, malformed, read_json, require_unique
 
 NOTES = [
-    "An answer is right if it is the annotators' commonest one, which is stricter than the official VQA accuracy.",
+    "A try is right if it is the annotators' commonest answer. VQA accuracy counts all ten, where the files have them.",
     "BLIP and SmolVLM were probably trained on VQA's questions.",
 ]
 
@@ -24,9 +24,15 @@ class _Questions(BaseModel):
     questions: list[_Question]
 
 
+class _Vote(BaseModel):
+    answer: str
+
+
 class _Annotation(BaseModel):
     question_id: int
     multiple_choice_answer: str
+    answer_type: str | None = None
+    answers: list[_Vote] = []
 
 
 class _Annotations(BaseModel):
@@ -39,13 +45,17 @@ def load(path: Path, split: str = "val") -> Benchmark:
     answers_file = download.require(f"{split}_annotations.json", f"*mscoco_{split}*_annotations.json")[0]
     questions = read_json(questions_file, _Questions).questions
     require_unique(questions_file, "question_id", (asked.question_id for asked in questions))
-    answers = {row.question_id: row.multiple_choice_answer for row in read_json(answers_file, _Annotations).annotations}
+    answers = {row.question_id: row for row in read_json(answers_file, _Annotations).annotations}
     photos = coco.sources(download, {asked.image_id for asked in questions})
     cases = []
     for asked in questions:
-        if (answer := answers.get(asked.question_id)) is None:
+        if (row := answers.get(asked.question_id)) is None:
             raise malformed(answers_file, "annotations", f"there is none for question_id {asked.question_id}")
-        kind = "yes/no" if answer in ("yes", "no") else "number" if answer.isdigit() else "other"
-        sources = (photos[asked.image_id],)
-        cases.append(Case(str(asked.question_id), kind, asked.question, answer, None, sources, str(asked.image_id)))
-    return Benchmark("vqa", split, cases, sum(source.path is None for source in photos.values()), notes=NOTES)
+        answer, votes = row.multiple_choice_answer, tuple(vote.answer for vote in row.answers)
+        kind = row.answer_type or ("yes/no" if answer in ("yes", "no") else "number" if answer.isdigit() else "other")
+        seen = ((photos[asked.image_id],), str(asked.image_id))
+        cases.append(Case(str(asked.question_id), kind, asked.question, answer, None, *seen, votes=votes))
+    missing = sum(source.path is None for source in photos.values())
+    return Benchmark(
+        "vqa", split, cases, missing, notes=NOTES, measure=lambda case, answer: {"VQA accuracy": case.credit(answer)}
+    )

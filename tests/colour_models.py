@@ -5,6 +5,7 @@ import zlib
 
 import networkx as nx
 import numpy as np
+import torch
 from PIL import Image
 
 from assistant.matcher import CosineMatcher
@@ -31,8 +32,14 @@ class ColourSiglip:
     def embed_picture(self, picture):
         return self.embed_texts([colour_of(picture)])[0]
 
+    def embed_grid(self, picture):
+        return np.tile(self.embed_picture(picture), (196, 1))
+
     def embed_texts(self, texts):
-        return np.array([[float(colour in text.lower()) for colour in COLOURS] for text in texts])
+        return np.array([[float(colour in text.lower()) for colour in COLOURS] + [0] * 765 for text in texts])
+
+    def recall(self, digest, vector):
+        pass
 
     def logits(self, cosines):
         return 10 * cosines
@@ -66,10 +73,20 @@ class ColourVlm:
 
 class BagOfWords:
     def embed_texts(self, texts):
-        vectors = np.full((len(texts), 1024), 1e-6)
+        vectors = np.full((len(texts), 384), 1e-6)
         for vector, text in zip(vectors, texts, strict=True):
             vector[[zlib.crc32(word.encode()) % len(vector) for word in keywords(text)]] = 1
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def embed_words(self, texts):
+        return [torch.tensor(4 * self.embed_texts([*text.split(), "end"])).float() for text in texts]
+
+
+class ColourDetector:
+    name = "colour detector"
+
+    def best_regions(self, picture, names, count):
+        return np.tile([*ColourSiglip().embed_picture(picture)[:512], 0.1, 0.2, 0.5, 0.6], (count, 1))
 
 
 class ColourGraphs:
@@ -84,7 +101,7 @@ def colour_toolbox(folder):
         minilm=BagOfWords(),
         blip=ColourVlm("colour blip"),
         smolvlm=ColourVlm("colour smolvlm"),
-        detector=None,
+        detector=ColourDetector(),
         graphs=ColourGraphs(),
         matcher=CosineMatcher(BagOfWords()),
         ocr=None,

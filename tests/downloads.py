@@ -137,3 +137,25 @@ def aokvqa(folder):
     asked = {"question_id": "a", "image_id": 42, "question": "Colour?", "choices": COLOURS, "correct_choice_idx": 2}
     write(folder / "aokvqa_v1p0_val.json", [asked])
     return folder
+
+
+def cocoqa(folder):
+    """Its files are saved as Windows would."""
+    columns = {"questions": ["what colour is it"] * 2, "answers": ["red", "paint"], "types": ["2", "0"]}
+    for split, images in (("train", ["42", "43"]), ("test", ["42", "42"])):
+        (folder / split).mkdir(parents=True)
+        for name, lines in {**columns, "img_ids": images}.items():
+            (folder / split / f"{name}.txt").write_text("\n".join([*lines, "", ""]), "utf-8-sig", newline="\r\n")
+    for image in (42, 43):
+        paint(folder / "val2014" / f"COCO_val2014_{image:012}.jpg", "red")
+    return folder
+
+
+def wordnet(folder):
+    """Thing covers colour and paint, and colour covers red."""
+    folder.mkdir()
+    (folder / "index.noun").write_text("  1 A licence\npaint n 1 1 @ 1 0 04\nred n 1 1 @ 1 0 03\n")
+    senses = ["01 03 n 01 thing 0 000", "02 07 n 01 colour 0 001 @ 01 n 0000", "03 07 n 01 red 0 001 @ 02 n 0000"]
+    lines = [*senses, "04 06 n 01 paint 0 001 @ 01 n 0000"]
+    (folder / "data.noun").write_text("".join(f"{line} | a gloss @ 03\n" for line in lines))
+    return folder

@@ -41,7 +41,7 @@ class BlipReader:
         return pooled(options, {at: self.means(seen, question, options) for at, seen in pictures(shots).items()})
 
     def answers(self, picture: Picture, question: str) -> list[tuple[str, float]]:
-        recipe = json.dumps([self._blip.name, question, BEAMS])
+        recipe = json.dumps([self._blip.name, question, "beams", BEAMS])
         return self._cache.remember(picture.digest, recipe, lambda: self._blip.answers(picture, question, BEAMS))
 
     def likelihoods(self, picture: Picture, question: str, options: Sequence[str]) -> list[list[float]]:

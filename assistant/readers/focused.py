@@ -9,6 +9,7 @@ from assistant.reader import Guess, Reader, Shot
 from assistant.readers.pooling import pictures
 from assistant.readers.siglip import SiglipReader
 from assistant.readers.text import TextReader
+from assistant.toolbox import Toolbox
 
 FEW = 3
 
@@ -19,6 +20,10 @@ class Spotlight:
     def __init__(self, siglip: SiglipReader, text: TextReader) -> None:
         self._siglip = siglip
         self._text = text
+
+    @classmethod
+    def of(cls, toolbox: Toolbox) -> "Spotlight":
+        return cls(SiglipReader(toolbox.siglip, toolbox.cache), TextReader(toolbox.minilm))
 
     def rank(self, phrase: str, shots: Sequence[Shot]) -> list[int]:
         """Positions, best first."""

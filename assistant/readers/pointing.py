@@ -1,6 +1,5 @@
 """Readers for "which ...?" questions, where each option is one of the shots: a crop of the photo."""
 
-import json
 import math
 import re
 from abc import ABC, abstractmethod
@@ -9,6 +8,7 @@ from collections.abc import Sequence
 from assistant.reader import Guess, Shot
 from assistant.readers.rater import Rater
 from assistant.readers.siglip import SiglipReader
+from assistant.readers.yes import chance_of_yes
 from assistant.top_five import TopFive
 from models.blip import Blip
 from models.cache import FeatureCache
@@ -47,9 +47,7 @@ class YesPointer(_Pointer):
         self._cache = cache
 
     def _log_odds(self, crop: Picture, description: str) -> float:
-        check = f"Is it true that this {description}?"
-        recipe = json.dumps([self._model.name, check, "yes"])
-        yes = self._cache.remember(crop.digest, recipe, lambda: self._model.yes(crop, check))
+        yes = chance_of_yes(self._model, crop, f"Is it true that this {description}?", self._cache)
         return math.log((yes + DOUBT) / (1 - yes + DOUBT))
 
 

@@ -15,6 +15,15 @@ BY_LETTER = "Question: {}\nChoices:\n{}\nAnswer with the letter."
 LONGEST_PROPOSAL = 8  # words; past that it is describing the photo, not answering
 
 
+def letters(options: Sequence[str]) -> list[str]:
+    return [chr(ord("A") + position) for position in range(len(options))]
+
+
+def by_letter(question: str, options: Sequence[str]) -> str:
+    choices = (f"{letter}. {option}" for letter, option in zip(letters(options), options, strict=True))
+    return BY_LETTER.format(question, "\n".join(choices))
+
+
 class SmolVLMReader:
     name = "smolvlm"
 
@@ -31,10 +40,8 @@ class SmolVLMReader:
         return distinct(guesses)
 
     def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
-        letters = [chr(ord("A") + position) for position in range(len(options))]
-        choices = "\n".join(f"{letter}. {option}" for letter, option in zip(letters, options, strict=True))
         # It was trained to reply "Answer: B". Asked for a bare letter, or rated by an option's words, it is far worse.
-        prompt, replies = BY_LETTER.format(question, choices), [f"Answer: {letter}" for letter in letters]
+        prompt, replies = by_letter(question, options), [f"Answer: {letter}" for letter in letters(options)]
         by_shot = {
             position: [tokens[-1] for tokens in self._likelihoods(picture, prompt, replies)]
             for position, picture in pictures(shots).items()

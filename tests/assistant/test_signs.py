@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
+from assistant.reader import Guess
 from assistant.signs import readings
 from models.ocr import Line
 from models.picture import Picture
@@ -21,6 +22,8 @@ LINES = [Line("OLD", (0.1, 0.1, 0.3, 0.2)), Line("HARBOUR", (0.1, 0.21, 0.4, 0.3
     ],
 )
 def test_the_reader_and_ocr_check_each_other(whole, close_up, lines, best):
-    smolvlm = SimpleNamespace(answer=lambda picture, prompt: whole if picture is PICTURE else close_up)
-    scores = readings("What does it say?", PICTURE, lines, smolvlm)
+    reader = SimpleNamespace(
+        propose=lambda asked, shots: [Guess(*(whole if shots[0].picture is PICTURE else close_up))]
+    )
+    scores = readings("What does it say?", PICTURE, lines, reader)
     assert max(scores, key=scores.get) == best

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from evaluation import aokvqa, memexqa, visual7w, vqa
+from assistant.readers.choice import choose
+from evaluation import aokvqa, cocoqa, memexqa, visual7w, vqa
 from evaluation.run import run
 from evaluation.settings import SecondLook, Settings, Weights
 from models.errors import LookbackError
@@ -111,11 +112,51 @@ def test_the_runner_up_look_equals_its_baseline(evaluate, telling):
     assert (report["within_two"], report["gain"]) == (report["next_best"], 0)
 
 
-def test_one_reader_runs_alone_and_an_unknown_one_gets_the_list(evaluate, telling, toolbox):
-    assert evaluate(telling, Settings(reader="siglip"))["first"] == 50
-    assert toolbox.blip.seen == []
-    with pytest.raises(LookbackError, match="Choose from blip, "):
-        evaluate(telling, Settings(reader="oracle"))
+def test_a_chosen_reader_takes_the_first_look_alone_and_the_others_join_the_second(
+    evaluate, telling, toolbox, tmp_path
+):
+    report = evaluate(telling, Settings(), lead=choose("siglip", toolbox, tmp_path))
+
+    assert (report["first"], report["readers"]["first"]) == (50, ["siglip"])
+    assert {"siglip", "blip", "graph"} <= set(report["readers"]["second"])
+
+
+def test_vqa_accuracy_counts_the_ten_answers(evaluate, tmp_path):
+    def vote(data):
+        for row, reds in zip(data["annotations"], (4, 2), strict=True):
+            row.update(
+                answer_type=f"{reds} votes", answers=[{"answer": "red"}] * reds + [{"answer": "x"}] * (10 - reds)
+            )
+
+    downloads.edit(downloads.vqa(tmp_path / "data") / "mscoco_val2014_annotations.json", vote)
+
+    accuracy = evaluate(vqa.load(tmp_path / "data"))["measures"]["VQA accuracy"]
+    assert accuracy == {"all": 80, "4 votes": 100, "2 votes": 60}
+
+
+def test_cocoqa_is_scored_by_wups(evaluate, tmp_path, monkeypatch):
+    monkeypatch.setenv("WNSEARCHDIR", str(downloads.wordnet(tmp_path / "wordnet")))
+    report = evaluate(cocoqa.load(downloads.cocoqa(tmp_path / "data")))
+
+    assert (report["first"], set(report["by_type"])) == (50, {"colour", "object"})
+    # Red and paint meet at depth 1, two steps and one step up: 2 / (2 + 3).
+    assert report["measures"]["WUPS 0.0"] == {"all": 70, "colour": 100, "object": 40}
+    assert report["measures"]["WUPS 0.9"] == {"all": 52, "colour": 100, "object": 4}
+
+
+def test_without_wordnet_cocoqa_says_how_to_get_it(evaluate, tmp_path, monkeypatch):
+    monkeypatch.setenv("WNSEARCHDIR", str(tmp_path))
+    report = evaluate(cocoqa.load(downloads.cocoqa(tmp_path / "data")))
+
+    assert report["measures"] == {} and "wordnet-base" in report["notes"][1]
+
+
+@pytest.mark.parametrize(("name", "text"), [("answers", "red\n"), ("types", "2\n7\n"), ("img_ids", "42\nx\n")])
+def test_a_malformed_cocoqa_file_is_named(tmp_path, name, text):
+    (downloads.cocoqa(tmp_path) / "test" / f"{name}.txt").write_text(text)
+
+    with pytest.raises(LookbackError, match=f"{name}.txt"):
+        cocoqa.load(tmp_path)
 
 
 def test_a_killed_run_resumes_even_after_half_a_line(evaluate, telling, tmp_path):
@@ -144,12 +185,12 @@ def test_shards_merge_into_the_whole(evaluate, telling):
     assert [merged[key] for key in FIGURES] == [whole[key] for key in FIGURES]
 
 
-def test_other_settings_or_a_changed_question_are_not_resumed(evaluate, telling, tmp_path):
+def test_other_settings_or_a_changed_question_are_not_resumed(evaluate, telling, toolbox, tmp_path):
     evaluate(telling)
     file = tmp_path / "data" / "dataset_v7w_telling.json"
     downloads.edit(file, lambda data: data["images"][0]["qa_pairs"][0].update(question="Which hue?"))
 
-    assert evaluate(telling, Settings(reader="siglip"))["resumed"] == 0
+    assert evaluate(telling, lead=choose("siglip", toolbox, tmp_path))["resumed"] == 0
     assert evaluate(visual7w.load(file))["resumed"] == 11
 
 

@@ -1,0 +1,86 @@
+"""The frozen features that the trainable networks read, cached and put into batches."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from assistant.reader import Details, Shot
+from assistant.readers.network import GRID, PHOTO_SIZE, REGION_SIZE, WORD_SIZE, Batch, Sight, Words
+from assistant.toolbox import Toolbox
+from models.cache import Recent
+from models.device import device
+from models.picture import Picture
+from scene_graph.vocabulary import KINDS
+
+REGIONS = 36
+MOST_WORDS = 32
+TEXTS_KEPT = 100_000  # about 600 MB; MiniLM is quick enough to redo the rest
+_PARTS = {Sight.ALBUM: (0, 0), Sight.GRID: (GRID**2, PHOTO_SIZE), Sight.REGIONS: (REGIONS, REGION_SIZE)}
+
+
+class Example(NamedTuple):
+    question: str
+    shots: Sequence[Shot]  # one, unless the network sees albums
+    options: Sequence[str]
+
+
+class Features:
+    def __init__(self, toolbox: Toolbox) -> None:
+        self._toolbox = toolbox
+        self._words: Recent[Tensor] = Recent(TEXTS_KEPT)
+        self._sentences: Recent[np.ndarray] = Recent(TEXTS_KEPT)
+
+    def batch(self, examples: Sequence[Example], sight: Sight) -> Batch:
+        """An example with fewer options than another is filled up with blank ones."""
+        most = max(1, *(len(example.options) for example in examples))
+        options = [text for each in examples for text in [*each.options, *[""] * (most - len(each.options))]]
+        steps, channels = max(len(example.shots) for example in examples), len(Details._fields)
+        photos = np.zeros((len(examples), steps, PHOTO_SIZE), np.float32)
+        parts = np.zeros((len(examples), *_PARTS[sight]), np.float16)
+        texts = np.zeros((len(examples), channels, steps, WORD_SIZE), np.float32)
+        for row, example in enumerate(examples):
+            for step, shot in enumerate(example.shots):
+                if shot.picture and sight is not Sight.ALBUM:
+                    parts[row] = self.parts(shot.picture, sight)
+                if shot.picture and sight is not Sight.REGIONS:
+                    photos[row, step] = self.whole(shot.picture)
+            if sight is Sight.ALBUM:
+                texts[row, :, : len(example.shots)] = self._details(example.shots)
+        present = np.concatenate([texts.any(-1), photos.any(-1)[:, None]], axis=1)
+        seen = (torch.from_numpy(each).to(device()).float() for each in (photos, parts, texts))
+        questions = [example.question for example in examples]
+        return Batch(self.words(questions), self.words(options), *seen, torch.from_numpy(present).to(device()))
+
+    def words(self, texts: Sequence[str]) -> Words:
+        def embed(missing: list[str]) -> list[Tensor]:
+            return [vectors[:MOST_WORDS].half() for vectors in self._toolbox.minilm.embed_words(missing)]
+
+        vectors = self._words.remember_all(list(texts), embed)
+        lengths = torch.tensor([len(each) for each in vectors])
+        real = torch.arange(int(lengths.max())) < lengths[:, None]
+        return Words(pad_sequence(vectors, batch_first=True).to(device()).float(), real.to(device()))
+
+    def whole(self, picture: Picture) -> np.ndarray:
+        siglip = self._toolbox.siglip
+        return self._toolbox.cache.remember_array(picture.digest, siglip.name, lambda: siglip.embed_picture(picture))
+
+    def parts(self, picture: Picture, sight: Sight) -> np.ndarray:
+        siglip, detector, cache = self._toolbox.siglip, self._toolbox.detector, self._toolbox.cache
+        if sight is Sight.GRID:
+            return cache.remember_array(picture.digest, f"{siglip.name} grid", lambda: siglip.embed_grid(picture))
+        recipe = json.dumps([detector.name, REGIONS, len(KINDS)])
+        return cache.remember_array(picture.digest, recipe, lambda: detector.best_regions(picture, [*KINDS], REGIONS))
+
+    def _details(self, shots: Sequence[Shot]) -> np.ndarray:
+        """(channels, shots, 384), zero where a channel is empty."""
+        texts = np.array([shot.details for shot in shots], object).T
+        vectors = np.zeros((*texts.shape, WORD_SIZE), np.float32)
+        if written := texts[texts != ""].tolist():
+            # Unit vectors are made as long as a word's.
+            vectors[texts != ""] = 6 * np.stack(self._sentences.remember_all(written, self._toolbox.minilm.embed_texts))
+        return vectors
