@@ -12,8 +12,6 @@ from albums.scan import RETRY, Scan, is_absent, scan
 from albums.store import UNDER, under
 from models.errors import LookbackError
 
-__all__ = ["Progress", "Summary", "index_folder"]
-
 
 @dataclass(frozen=True)
 class Summary:
@@ -29,11 +27,13 @@ def index_folder(
 ) -> Summary:
     """Touches only what changed, and calls a model only if something needs it. Safe to interrupt and to run twice."""
     root = folder.expanduser().resolve()
-    _check_folders(library, root)
+    for folder in filter(is_absent, library.folders()):
+        library.sources.unplug(folder)
+    check_folder(library, root)
     on_progress(Progress(SCANNING, 0, 0))
     # Read before the walk, so that what another process adds meanwhile is not taken for deleted.
     known = _known_files(library, root)
-    found = scan(root, [library.home, *library.excluded()])
+    found = scan(root, library.excluded() if root == library.dropped else [library.home, *library.excluded()])
     changed = sorted(path for path, signature in found.signatures.items() if _differs(known.get(path), signature))
     was_indexed = root in library.folders()
     library.sources.add("indexed", [root])
@@ -53,11 +53,9 @@ def index_folder(
     return _summary(library, root, was_indexed, len(changed), embedded, removed)
 
 
-def _check_folders(library: Library, root: Path) -> None:
-    """Marks what is on unplugged drives, and raises if `root` cannot be indexed."""
-    for folder in filter(is_absent, library.folders()):
-        library.sources.unplug(folder)
-    if root.is_relative_to(library.home):
+def check_folder(library: Library, root: Path) -> None:
+    """Raises if `root` cannot be indexed."""
+    if root.is_relative_to(library.home) and root != library.dropped:
         raise LookbackError(f"{root} is part of Lookback's own library. Name a folder of photos.")
     if barred := next((folder for folder in library.excluded() if root.is_relative_to(folder)), None):
         raise LookbackError(f"The folder {barred} is excluded. Include it again before you index it.")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image
 
 from albums import queries
@@ -50,6 +51,7 @@ class Library:
         except OSError as error:
             raise LookbackError(f"Could not keep the library in {home}: {error.strerror}.") from error
         self.store = Store(self.home / "library.sqlite")
+        self.dropped = self.home / "photos"  # copies of those that were dropped on the page
         self.cache = self.derived.cache
         self.thumbnails = self.derived.thumbnails
         self.corrections = Corrections(self.store)
@@ -81,7 +83,7 @@ class Library:
         return queries.with_words(self.store, phrase, fields)
 
     def similar(
-        self, channel: Channel, model_name: str, vector: np.ndarray, among: Sequence[int] | None, k: int
+        self, channel: Channel, model_name: str, vector: np.ndarray, among: ArrayLike | None, k: int
     ) -> list[tuple[int, float]]:
         """The `k` nearest to a unit vector, with their cosines, best first."""
         index = self._indexes.setdefault((channel, model_name), VectorIndex(self.store, channel, model_name))

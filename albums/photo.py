@@ -1,6 +1,7 @@
 """What the library knows about a photo, and the limits that a question can put on it."""
 
 import calendar
+import functools
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -32,6 +33,7 @@ class Period:
     hemisphere: Hemisphere | None = None
 
 
+@functools.lru_cache(maxsize=2**15)
 def period_of(taken: str) -> Period:
     """The days that an ISO time, day, month or year may mean."""
     if len(taken) == len("2024"):
@@ -74,4 +76,4 @@ class Photo:
 
     @property
     def period(self) -> Period | None:
-        return period_of(self.taken) if self.taken else None
+        return period_of(self.taken[:10]) if self.taken else None

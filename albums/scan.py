@@ -64,6 +64,10 @@ def is_absent(folder: Path) -> bool:
         return True
 
 
+def is_passed_over(name: str) -> bool:
+    return name.lower().endswith((*_IGNORED_ENDINGS, *sidecars.SUFFIXES))
+
+
 def _list(listing: "os._ScandirIterator[str]", found: Scan, root: Path, barred: tuple[str, ...]) -> list[str]:
     """Notes one folder's files in `found`, and returns the folders in it."""
     inner, files, beside = [], [], {}

@@ -61,7 +61,9 @@ def _stale_folders(library: Library, stop: threading.Event) -> Iterator[list[Pat
         for changed in _changes([folder for folder, absent in watched[0].items() if not absent], stop):
             if situation() != watched:
                 break
-            changed = {path for path in changed if not path.is_relative_to(library.home)}
+            changed = {
+                path for path in changed if path.parent == library.dropped or library.home not in (path, *path.parents)
+            }
             if time.monotonic() >= rescan_at:
                 yield list(watched[0])
                 rescan_at = time.monotonic() + RESCAN_SECONDS

@@ -1,10 +1,13 @@
 """What the assistant replies."""
 
+import functools
 from collections.abc import Hashable
 from dataclasses import dataclass
 
 from albums.photo import Photo
 from models.picture import Box
+
+FEW_PHOTOS = 6
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,12 @@ class Answer:
     about: str = ""  # the phrase that the photos were found by
     reasons: tuple[Reason, ...] = ()
     claim: Hashable = None  # what a rejection rules out, where that is not the value
+
+    @functools.cached_property
+    def on_screen(self) -> tuple[Photo, ...]:
+        """The photos as they are shown: a few with the best first, and many by date."""
+        photos = self.photos or self.near
+        return photos if len(photos) <= FEW_PHOTOS else tuple(sorted(photos, key=lambda photo: photo.taken or "~"))
 
     @property
     def rejects(self) -> Hashable:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from albums.library import Library
+from albums.photo import Photo
 from assistant.answer import Answer
 from assistant.answers import facts, sets
 from assistant.answers.nothing import NOTHING, nothing
@@ -14,6 +15,8 @@ from assistant.membership import Effort
 from assistant.question import SEEN_KINDS, Kind, Order, Question, Search
 from assistant.top_five import TopFive
 from assistant.wording import plural, say_reading
+
+OnFound = Callable[[Sequence[Photo]], None]  # hears the evidence before the answer is worked out
 
 LONG_SHOT = -4.0  # log-odds: worth offering once "nothing" has been rejected
 RUNNER_UP = -1.0  # worth offering once another photo has been
@@ -38,19 +41,23 @@ class Answerer:
     top_five: TopFive
     is_person: Callable[[str], bool]
 
-    def first_look(self, question: Question) -> Answer:
-        return next(self.ranking(question))
+    def first_look(self, question: Question, on_found: OnFound = lambda photos: None) -> Answer:
+        return next(self.ranking(question, on_found))
 
-    def ranking(self, question: Question) -> Iterator[Answer]:
+    def ranking(self, question: Question, on_found: OnFound = lambda photos: None) -> Iterator[Answer]:
         """The first look's answers, best first. There is always one."""
         found = self._find(question, rejections=0)
+        on_found(found.photos)
         for answer in self._candidates(question, found) if found.matches else ():
             yield self._annotated(answer, found)
         yield self._annotated(nothing(question, found, self.focus, self.library), found)
 
-    def second_look(self, question: Question, rejected: Sequence[Answer]) -> Answer:
+    def second_look(
+        self, question: Question, rejected: Sequence[Answer], on_found: OnFound = lambda photos: None
+    ) -> Answer:
         """Looks harder, with the scene graph and a second reader. A rejected answer is never given again."""
         found = self._find(question, len(rejected))
+        on_found(found.photos)
         spent = {answer.rejects for answer in rejected}
         fresh = (answer for answer in self._reconsidered(question, found, rejected) if answer.rejects not in spent)
         answer = next(fresh, None) or Answer(_exhausted(rejected))

@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+import networkx as nx
+
 from albums.indexer import Summary, index_folder
 from albums.library import Library
+from albums.photo import Photo
 from albums.progress import OnProgress
 from assistant.answerer import Answerer
 from assistant.answers.seen import Seen
@@ -14,6 +17,8 @@ from assistant.looking import read_lines
 from assistant.marking import Marker
 from assistant.membership import Membership
 from assistant.panel import Panel
+from assistant.readers.blip import BLANK
+from assistant.readers.choice import Chosen, choose
 from assistant.tagger import Tagger
 from assistant.toolbox import Toolbox
 from assistant.top_five import TopFive
@@ -21,6 +26,9 @@ from assistant.understanding import Understanding
 from assistant.witnesses import Witnesses
 from models import names
 from models.errors import LookbackError
+from scene_graph.vocabulary import KINDS
+
+SIMILAR = 24
 
 
 class Assistant:
@@ -28,39 +36,62 @@ class Assistant:
 
     model_names = tuple(names.USES)
 
-    def __init__(self, library: Library, toolbox: Toolbox) -> None:
+    def __init__(self, library: Library, toolbox: Toolbox, lead: Chosen | None = None) -> None:
         self.library = library
         self.toolbox = toolbox
+        self.lead = lead
         marker = Marker(Tagger(toolbox.minilm), library)
         self.understanding = Understanding(marker, library)
         top_five = TopFive(toolbox.graphs, toolbox.matcher)
-        witnesses = Witnesses(library, toolbox, top_five)
+        self._witnesses = witnesses = Witnesses(library, toolbox, top_five)
         focus = Focus(library, Membership(library, witnesses))
-        seen = Seen(witnesses, Inspector(library, toolbox, Panel.for_chat(toolbox)))
+        seen = Seen(witnesses, Inspector(library, toolbox, Panel.for_chat(toolbox), lead.reader if lead else None))
         self.answerer = Answerer(library, focus, seen, top_five, marker.is_person)
 
     @classmethod
-    def open(cls, home: Path) -> "Assistant":
-        library = Library(home)
-        return cls(library, Toolbox.load(library.cache))
+    def open(cls, home: Path | str, reader: str | None = None) -> "Assistant":
+        """The library in the folder `home`, which is made if need be. `reader` is what `--reader` takes."""
+        library = Library(Path(home))
+        toolbox = Toolbox.load(library.cache)
+        return cls(library, toolbox, choose(reader, toolbox, library.home) if reader else None)
 
-    def index(self, folder: Path, on_progress: OnProgress = lambda progress: None) -> Summary:
-        return index_folder(self.library, folder, self.toolbox.siglip, self.toolbox.minilm, on_progress)
+    def index(self, folder: Path | str, on_progress: OnProgress = lambda progress: None) -> Summary:
+        return index_folder(self.library, Path(folder), self.toolbox.siglip, self.toolbox.minilm, on_progress)
 
     def conversation(self) -> Conversation:
         return Conversation(self.library, self.understanding, self.answerer)
 
-    def prepare_second_look(self) -> None:
-        """A library's first scene graph also encodes the fixed phrases, which is slow. This gets it over with."""
-        for photo in self.library.photos(self.library.select()[:1]):
-            self.toolbox.graphs.of(self.library.picture(photo))
+    def scene_graph(self, photo: Photo) -> nx.DiGraph:
+        return self.toolbox.graphs.of(self.library.picture(photo))
 
-    def read_more_text(self) -> bool:
-        """Runs OCR on one more photo, so that its text becomes searchable. False once none is left."""
+    def similar(self, photo: Photo) -> list[Photo]:
+        """The photos that look most like this one, the closest first."""
+        model = self.toolbox.siglip.name
+        vectors = self.library.vectors("pixels", model, [photo.id]).values()
+        found = [id for vector in vectors for id, _ in self.library.similar("pixels", model, vector, None, SIMILAR + 1)]
+        return self.library.photos([id for id in found if id != photo.id][:SIMILAR])
+
+    def prepare(self, conversation: Conversation) -> None:
+        """Gets ready for what is likely next: "That's wrong", or a question about the photo on screen."""
+        if not self.lead:  # the user's own reader may cost money, so it is asked only when it is needed
+            conversation.anticipate()
+            for photo in conversation.answer.photos[:1] if conversation.answer else ():
+                self.toolbox.blip.prepare(self.library.picture(photo))
+
+    def warm_up(self) -> None:
+        """Loads each model, the soonest needed first. A library's first scene graph also encodes the fixed phrases."""
+        self.understanding.read("When did we see the sea?")
+        self._witnesses.glance("the sea", self.library.select(), floor=0)
+        self.toolbox.blip.yes(BLANK, "Is it grey?")
+        self.toolbox.graphs.of(BLANK)
+        self.toolbox.detector.find(BLANK, [*KINDS])  # even if that graph was cached
+        self.toolbox.siglip.embed_picture(BLANK)
+        self.toolbox.smolvlm.yes(BLANK, "Is it grey?")
+
+    def read_more_text(self) -> None:
+        """Runs OCR on one more photo, so that its text becomes searchable."""
         for photo in self.library.photos(self.library.unread(1)):
             try:
                 read_lines(self.library, self.toolbox.ocr, photo)
             except LookbackError:
                 self.library.store_read_text(photo, "")  # or it would come first for ever
-            return True
-        return False

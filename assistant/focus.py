@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from albums.library import Library
+from albums.overview import away_from_home
 from albums.photo import Limits, Period, Photo
 from albums.text import fold
 from assistant.membership import Effort, Match, Membership, Sifted
 from assistant.names import Names
 from assistant.question import Order, Search
-from assistant.timeline import OCCASION_GAP, TRIP_GAP, away_from_home, runs, span
+from assistant.timeline import OCCASION_GAP, TRIP_GAP, runs, span
 from models.english import singular
 
 _TRAVEL = frozenset(["trip", "holiday", "vacation", "visit", "stay", "weekend", "journey", "getaway", "time", "travel"])
@@ -57,7 +58,7 @@ class Focus:
             if not among:
                 return Found(search, (), () if search.subject else outings.doubtful, cut_short)
         elif search.occasion and not search.places:
-            among = [photo.id for photo in away_from_home(self._library.photos(among), self._library)]
+            among = list(filter(away_from_home(self._library).__contains__, among))
         if search.subject:
             wanted = replace(effort, wanted=None) if search.without else effort
             sifted = self._membership.sift(search.subject, among, wanted)

@@ -18,12 +18,13 @@ class Turn:
     question: Question
     answer: Answer
     topic: Search  # what was searched for, before follow-ups tied it to particular photos
+    chosen: bool = False  # the user picked these photos, so the next question is about them
 
     def shown(self, position: int | None = None) -> tuple[Photo, ...]:
         """The photos on screen, or the one that a message points at."""
-        photos = self.answer.photos or self.answer.near
+        photos = self.answer.on_screen
         if position is None:
-            return photos
+            return self.answer.photos or self.answer.near
         if not -len(photos) <= position < len(photos):
             raise UnclearError("The last answer doesn't have that many photos.")
         return (photos[position],)
@@ -59,6 +60,19 @@ def complete(question: Question, last: Turn) -> tuple[Question, Search]:
     if those and (search == Search() or question.checks_those):
         return replace(question, search=replace(search, among=those)), last.topic
     return replace(question, search=topic), topic
+
+
+def about_chosen(question: Question, last: Turn) -> Question | None:
+    """The question, limited to the photos that the user picked. None if it names a time or a place of its own."""
+    search = replace(question.search, places=tuple(place for place in question.search.places if place != THERE))
+    search = replace(search, when=None) if search.when is THEN else search
+    is_about_others = question.kind in (Kind.INSTEAD, Kind.SAME_EVENT) or question.order is not Order.ANY
+    if is_about_others or search.when or search.places or search.before or search.after:
+        return None
+    those = tuple(photo.id for photo in last.answer.photos)
+    subject = "" if len(those) == 1 and question.kind in SEEN_KINDS else search.subject
+    kind = Kind.SHOW if question.kind is Kind.NARROW else question.kind
+    return replace(question, kind=kind, search=replace(search, subject=subject, occasion="", among=those))
 
 
 def needs_an_earlier_turn(question: Question) -> bool:

@@ -12,17 +12,21 @@ from assistant import signs
 from assistant.looking import read_lines, shot_of
 from assistant.panel import Panel
 from assistant.question import Kind, Question
-from assistant.reader import Guess
+from assistant.reader import Guess, Reader
+from assistant.readers.smolvlm import SmolVLMReader
+from assistant.readers.yes import chance_of_yes
 from assistant.toolbox import Toolbox
 
 COUNTS_WEIGHED = 6
 
 
 class Inspector:
-    def __init__(self, library: Library, toolbox: Toolbox, panel: Panel) -> None:
+    def __init__(self, library: Library, toolbox: Toolbox, panel: Panel, lead: Reader | None = None) -> None:
+        """`lead` is a reader that the user chose. It takes the place of the built-in ones in the first look."""
         self._library = library
         self._toolbox = toolbox
-        self._panel = panel
+        self._panel = panel.led_by(lead) if lead else panel
+        self._lead = lead
 
     def read(self, question: Question, photo: Photo, rejected: Sequence[str] | None = None) -> list[Guess]:
         """Answers, best first, with log-probabilities. With `rejected` it is a second look, which leaves those out."""
@@ -37,14 +41,20 @@ class Inspector:
     def _consult(
         self, asked: str, photo: Photo, rejected: Sequence[str] | None, options: Sequence[str] | None = None
     ) -> list[Guess]:
-        shots = [shot_of(self._library, photo)]
+        shots, siglip = [shot_of(self._library, photo)], self._toolbox.siglip
+        for vector in self._library.vectors("pixels", siglip.name, [photo.id]).values():
+            siglip.recall(photo.digest, vector)
         if rejected is None:
             return self._panel.first_look(asked, shots, options)
         return self._panel.second_look(asked, shots, rejected, options)
 
     def _yes_or_no(self, asked: str, photo: Photo) -> list[Guess]:
-        picture = self._library.picture(photo)
-        yes = np.mean([model.yes(picture, asked) for model in (self._toolbox.blip, self._toolbox.smolvlm)])
+        if self._lead:
+            return self._consult(asked, photo, None, ["yes", "no"])
+        picture, cache = self._library.picture(photo), self._library.cache
+        yes = np.mean(
+            [chance_of_yes(model, picture, asked, cache) for model in (self._toolbox.blip, self._toolbox.smolvlm)]
+        )
         return _ranked({"yes": math.log(yes + 1e-6), "no": math.log(1 - yes + 1e-6)})
 
     def _count(self, question: Question, photo: Photo, rejected: Sequence[str] | None) -> list[Guess]:
@@ -61,7 +71,8 @@ class Inspector:
 
     def _written(self, asked: str, photo: Photo, rejected: Sequence[str]) -> list[Guess]:
         lines = read_lines(self._library, self._toolbox.ocr, photo)
-        scores = signs.readings(asked, self._library.picture(photo), lines, self._toolbox.smolvlm)
+        reader = self._lead or SmolVLMReader(self._toolbox.smolvlm, self._library.cache)
+        scores = signs.readings(asked, self._library.picture(photo), lines, reader)
         spent = set(map(fold, rejected))
         return _ranked({text: score for text, score in scores.items() if fold(text) not in spent})
 

@@ -5,13 +5,21 @@ from collections.abc import Iterable, Sequence
 from albums.library import Library
 from albums.photo import Photo
 from assistant.answer import Reason
-from assistant.reader import Clue, Shot
+from assistant.reader import Clue, Details, Shot
+from assistant.wording import say_days
 from models.ocr import Line, Ocr
 
 
 def shot_of(library: Library, photo: Photo) -> Shot:
     texts = (photo.caption, ", ".join(photo.keywords), photo.album, photo.event_name)
-    return Shot(library.picture(photo), tuple(filter(None, texts)))
+    details = Details(
+        album=photo.event_name or photo.album,
+        date=say_days(photo.period) if photo.period else "",
+        place=str(photo.place or ""),
+        title=", ".join([*photo.people, *photo.keywords]),
+        caption=photo.caption or "",
+    )
+    return Shot(library.picture(photo), tuple(filter(None, texts)), details=details)
 
 
 def reasons_from(clues: Iterable[Clue], photos: Sequence[Photo]) -> tuple[Reason, ...]:

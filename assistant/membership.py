@@ -46,7 +46,8 @@ class Membership:
 
     def sift(self, phrase: str, among: Sequence[int], effort: Effort) -> Sifted:
         denied = self._denied(phrase)
-        glances = self._witnesses.glance(phrase, [id for id in among if id not in denied], HOPELESS - effort.thorough)
+        allowed = [id for id in among if id not in denied] if denied else among
+        glances = self._witnesses.glance(phrase, allowed, HOPELESS - effort.thorough)
         photos = self._library.photos(list(glances))
         queue = _in_order([Match(photo, glances[photo.id], glances[photo.id]) for photo in photos], effort.order)
         weighed, cut_short = self._check(phrase, queue, effort)

@@ -1,4 +1,4 @@
-"""Reads what is written in a photo. OCR spells well; SmolVLM knows which sign is meant, but may make words up."""
+"""Reads what is written in a photo. OCR spells well; a reader knows which sign is meant, but may make words up."""
 
 import math
 from collections.abc import Sequence
@@ -6,28 +6,26 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz
 
 from albums.text import fold
-from assistant.readers.smolvlm import BRIEFLY
+from assistant.reader import Reader, Shot
 from assistant.wording import MAX_VALUE_WORDS
 from models.ocr import Line
 from models.picture import Picture, crop
-from models.smolvlm import SmolVLM
 
 # All scores are log-probabilities, before they are made to add up.
-SURE = -0.3  # below it, SmolVLM reads again from closer up
+SURE = -0.3  # below it, the reader looks again from closer up
 CONFIRMED = 1.0  # added where OCR saw much the same words
-POINTED_AT = -0.4  # OCR's own spelling of the sign that SmolVLM read
+POINTED_AT = -0.4  # OCR's own spelling of the sign that the reader read
 UNPROMPTED = -2.0  # the largest of the other signs
 SAME_WORDS = 80  # fuzzy match, out of 100
 LEAST_CLOSE_UP = 0.2  # of the photo's side
 
 
-def readings(asked: str, picture: Picture, lines: Sequence[Line], smolvlm: SmolVLM) -> dict[str, float]:
-    said = [smolvlm.answer(picture, BRIEFLY.format(asked))]
-    if lines and said[0][1] < SURE:
-        said.append(smolvlm.answer(_close_up(picture, lines), BRIEFLY.format(asked)))
-    scored = [
-        (text.strip(' ."'), likelihood + CONFIRMED * _agrees(text, lines)) for text, likelihood in said if fold(text)
-    ]
+def readings(asked: str, picture: Picture, lines: Sequence[Line], reader: Reader) -> dict[str, float]:
+    guesses = reader.propose(asked, [Shot(picture)])[:1]
+    if lines and all(guess.score < SURE for guess in guesses):
+        guesses += reader.propose(asked, [Shot(_close_up(picture, lines))])[:1]
+    said = [(guess.answer.strip(' ."'), guess.score) for guess in guesses if fold(guess.answer)]
+    scored = [(text, likelihood + CONFIRMED * _agrees(text, lines)) for text, likelihood in said]
     tallest = max(map(_height, lines), default=1.0)
     for block in _blocks(lines):
         by_size = UNPROMPTED + math.log(max(map(_height, block)) / tallest)
@@ -45,7 +43,8 @@ def _close_up(picture: Picture, lines: Sequence[Line]) -> Picture:
     x, y = (min(lefts) + max(rights)) / 2, (min(tops) + max(bottoms)) / 2
     reach = max(max(rights) - min(lefts), max(bottoms) - min(tops), LEAST_CLOSE_UP) / 2
     box = (x - reach, y - reach, x + reach, y + reach)
-    return Picture(f"{picture.digest} close up", lambda: crop(picture.load(), box, margin=0.25))
+    # Under this digest its results are cached inside the photo's folder, and are forgotten with it.
+    return Picture(f"{picture.digest}/close-up", lambda: crop(picture.load(), box, margin=0.25))
 
 
 def _blocks(lines: Sequence[Line]) -> list[list[Line]]:

@@ -1,10 +1,8 @@
 """Groups photos in time."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
-from albums.library import Library
 from albums.photo import Period, Photo
 
 TRIP_GAP = timedelta(days=10)  # a trip may pass a week without a photo
@@ -37,13 +35,3 @@ def _continues(earlier: Photo, later: Photo, gap: timedelta | None) -> bool:
     if not (gap and before and after) or before.first != before.last or after.first != after.last:
         return False
     return after.first - before.last <= gap
-
-
-def away_from_home(photos: Iterable[Photo], library: Library) -> list[Photo]:
-    """The located photos outside the region that has photos in the most months."""
-    months: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for photo in library.all_photos():
-        if photo.place and photo.taken:
-            months[photo.place.region, photo.place.country].add(photo.taken[:7])
-    home = max(months, key=lambda region: len(months[region]), default=None)
-    return [photo for photo in photos if photo.place and (photo.place.region, photo.place.country) != home]

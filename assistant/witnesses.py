@@ -10,8 +10,10 @@ import numpy as np
 
 from albums.library import Library
 from albums.photo import Photo
+from albums.queries import Field
 from albums.text import fold
 from assistant.looking import shot_of
+from assistant.readers.yes import chance_of_yes
 from assistant.spelling import is_ordinary
 from assistant.toolbox import Toolbox
 from assistant.top_five import TopFive
@@ -35,7 +37,7 @@ NAMED = 4.0  # the least odds of a photo whose owner wrote the phrase on it
 RELATED_TEXT = 0.6  # cosine from which a caption or title counts as a paraphrase
 HINT = 1.5  # for a paraphrase, or for the words within a longer tag
 WRITTEN_IN_PHOTO = -1.0  # a sign that says "oysters" shows no oysters, but is worth a check
-FIRST_BATCH = 256
+FIRST_BATCH = 1536  # nearest photos; a second search for more costs far more than a longer list
 
 
 class Witnesses:
@@ -48,13 +50,13 @@ class Witnesses:
         """From what the library already holds, for the photos above `floor`."""
         if not among:
             return {}
-        odds, allowed = self._by_pixels(phrase, among, floor), set(among)
-        named, hinted = self._by_text(phrase, among)
-        for id in hinted & allowed:
+        ids = np.array(among)  # once, since a library's worth takes as long as the search
+        odds, (named, hinted) = self._by_pixels(phrase, ids, floor), self._by_text(phrase, ids)
+        for id in hinted:
             odds[id] = odds.get(id, floor) + HINT
-        for id in self._library.with_words(phrase, ("read_text",)) & allowed:
+        for id in self._with_words(phrase, ("read_text",), ids):
             odds[id] = max(odds.get(id, floor), WRITTEN_IN_PHOTO)
-        for id in named & allowed:
+        for id in named:
             seen = odds.get(id, floor)
             odds[id] = max(seen, NAMED + (seen - floor) / 10)  # the pixels still order them
         return {id: value for id, value in odds.items() if value > floor}
@@ -76,10 +78,10 @@ class Witnesses:
 
     def fits(self, phrase: str, ids: Sequence[int]) -> list[float]:
         """How well each photo suits a phrase; only the differences mean anything."""
-        logits = self._logits(phrase, ids, len(ids))
+        logits = self._logits(phrase, np.array(ids), len(ids))
         return [logits.get(id, min(logits.values(), default=0.0)) for id in ids]
 
-    def _by_pixels(self, phrase: str, among: Sequence[int], floor: float) -> dict[int, float]:
+    def _by_pixels(self, phrase: str, among: np.ndarray, floor: float) -> dict[int, float]:
         bias, wanted = GLANCE_BIAS - LENGTH_WEIGHT * math.log(max(1, len(phrase.split()))), FIRST_BATCH
         while True:
             logits = self._logits(phrase, among, wanted)
@@ -89,7 +91,7 @@ class Witnesses:
                 return odds
             wanted *= 8
 
-    def _logits(self, phrase: str, among: Sequence[int], wanted: int) -> dict[int, float]:
+    def _logits(self, phrase: str, among: np.ndarray, wanted: int) -> dict[int, float]:
         """SigLIP's logit for the phrase less a share of that for everyday things. Both are linear: it is one search."""
         siglip = self._toolbox.siglip
         everyday = siglip.embed_texts([f"a photo of {thing}." for thing in EVERYDAY]).mean(axis=0)
@@ -98,20 +100,20 @@ class Witnesses:
         logits = siglip.logits(np.array(list(found.values()))) - EVERYDAY_WEIGHT * siglip.logits(np.zeros(1))
         return dict(zip(found, logits.tolist(), strict=True))
 
-    def _by_text(self, phrase: str, among: Sequence[int]) -> tuple[set[int], set[int]]:
+    def _by_text(self, phrase: str, among: np.ndarray) -> tuple[set[int], set[int]]:
         """The photos whose text names the phrase, and those whose text hints at it."""
         minilm = self._toolbox.minilm
         similar = self._library.similar("text", minilm.name, minilm.embed_texts([phrase])[0], among, FIRST_BATCH)
         hinted = {id for id, cosine in similar if cosine >= RELATED_TEXT}
-        containing = self._library.with_words(phrase, ("caption", "keywords", "people", "album", "event_name"))
-        photos = self._library.photos(sorted(containing.intersection(among)))
-        return {photo.id for photo in photos if _names(photo, phrase)}, hinted | containing
+        containing = self._with_words(phrase, ("caption", "keywords", "people", "album", "event_name"), among)
+        named = {photo.id for photo in self._library.photos(containing) if _names(photo, phrase)}
+        return named, hinted.union(containing)
+
+    def _with_words(self, phrase: str, fields: Sequence[Field], among: np.ndarray) -> list[int]:
+        return among[np.isin(among, list(self._library.with_words(phrase, fields)))].tolist()
 
     def _ask(self, model: Blip | SmolVLM, phrase: str, photo: Photo) -> float:
-        question, picture = f"Is this a photo of {phrase}?", self._library.picture(photo)
-        yes = self._library.cache.remember(
-            photo.digest, f"{model.name} {question}", lambda: model.yes(picture, question)
-        )
+        yes = chance_of_yes(model, self._library.picture(photo), f"Is this a photo of {phrase}?", self._library.cache)
         return math.log((yes + 1e-3) / (1 - yes + 1e-3))
 
 

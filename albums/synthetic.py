@@ -1,0 +1,59 @@
+"""Fills a library with made-up rows and vectors, to measure it at sizes that would take days to index."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from albums.embedding import save_vector
+from albums.library import Library
+from albums.text import fold
+
+TOWNS = 200
+EVENT_SIZE = 25
+YEARS = 20
+CAPTIONED = 5  # one photo in so many
+_AT_A_TIME = 10_000
+
+
+def fill(
+    library: Library,
+    size: int,
+    towns: Sequence[str],
+    models: tuple[str, str],
+    pixels_of: Callable[[range], np.ndarray],
+) -> None:
+    """Into an empty library. Events go round the towns in turn. `pixels_of` gives the vectors of a range of ids."""
+    chance, start = np.random.default_rng(0), datetime(2000, 1, 1, 9)
+    named = [*towns, *(f"Town{number}" for number in range(len(towns), TOWNS))]
+    with library.store.writing() as db:
+        places = [(id, town, f"|{fold(town)}|") for id, town in enumerate(named, 1)]
+        db.executemany("INSERT INTO places VALUES (?, ?, '', '', ?)", places)
+    for first in range(1, size + 1, _AT_A_TIME):
+        ids = range(first, min(first + _AT_A_TIME, size + 1))
+        with library.store.writing() as db:
+            for id, vector in zip(ids, pixels_of(ids), strict=True):
+                event, minute = divmod(id - 1, EVENT_SIZE)
+                taken = start + timedelta(days=event * EVENT_SIZE * YEARS * 365 // size, minutes=minute)
+                path, day = f"/synthetic/{event}/{id}.jpg".encode(), taken.date().isoformat()
+                db.execute(
+                    """INSERT INTO photos (id, digest, path, width, height, taken, first_day, last_day, event,
+                           own_place, place, own_source, shot, version)
+                       VALUES (?1, ?2, ?3, 4000, 3000, ?4, ?5, ?5, ?6, ?7, ?7, 'gps', ?2, 0)""",
+                    (
+                        id,
+                        hashlib.sha256(path).hexdigest(),
+                        path,
+                        taken.isoformat(),
+                        day,
+                        id - minute,
+                        event % TOWNS + 1,
+                    ),
+                )
+                db.execute("INSERT INTO files VALUES (?, 'synthetic', 1, ?, NULL)", (path, id))
+                save_vector(db, id, "pixels", models[0], vector)
+                if id % CAPTIONED == 0:
+                    db.execute("UPDATE photos SET caption = ?1, captions = ?1 WHERE id = ?2", (f"Picture {id}", id))
+                    save_vector(db, id, "text", models[1], chance.normal(0, 384**-0.5, 384))
+    library.store.rows("PRAGMA wal_checkpoint(TRUNCATE)")
