@@ -4,9 +4,12 @@ import math
 from datetime import date
 from types import SimpleNamespace
 
+import networkx as nx
+
 from albums.library import Library
 from assistant.answerer import Answerer
 from assistant.answers.seen import Seen
+from assistant.assistant import Assistant
 from assistant.conversation import Conversation
 from assistant.focus import Focus
 from assistant.marking import Marker
@@ -78,6 +81,8 @@ class ScriptedModels(Encoder):
 
 class ScriptedAssistant:
     model_names = ()
+    lead = None
+    similar = Assistant.similar
 
     def __init__(self, root, photos=PHOTOS, caption="A walk"):
         self.folder, self.library = root / "photos", Library(root / "home")
@@ -88,6 +93,7 @@ class ScriptedAssistant:
         self.models = models = ScriptedModels(self.library, photos)
         index(self.library, self.folder, models)
         self.toolbox = SimpleNamespace(siglip=models, minilm=models)
+        self.prepared = []
         marker = Marker(models, self.library)
         self.understanding = Understanding(marker, self.library, lambda: TODAY)
         focus = Focus(self.library, Membership(self.library, models))
@@ -101,11 +107,22 @@ class ScriptedAssistant:
         conversation = self.conversation()
         return lambda markup: conversation.say(self.models.teach(markup))
 
-    def prepare_second_look(self):
+    def warm_up(self):
         pass
 
+    def prepare(self, conversation):
+        self.prepared.append(conversation.answer)
+
     def read_more_text(self):
-        return False
+        for each in self.library.photos(self.library.unread(1)):
+            self.library.store_read_text(each, "")
+
+    def scene_graph(self, photo):
+        graph = nx.DiGraph(facts={"time": "at noon"}, scenery=[])
+        graph.add_node(0, name="animal", colour="red", box=(0.1, 0.2, 0.6, 0.9))
+        graph.add_node(1, name="grass", colour=None, box=(0, 0.5, 1, 1))
+        graph.add_edge(0, 1, phrase="sitting on")
+        return graph
 
 
 def names(photos):

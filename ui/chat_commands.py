@@ -10,7 +10,7 @@ import typer
 from assistant.answer import Answer
 from assistant.wording import say_photo
 from models.errors import LookbackError
-from ui.home import open_assistant
+from ui.home import ReaderOption, open_assistant
 from ui.replies import surely
 from ui.terminal import progress_bars, remark, say, say_json
 
@@ -23,6 +23,7 @@ def serve(
     host: Annotated[str, typer.Option(help="Any address beyond loopback needs a password.")] = "127.0.0.1",
     password: Annotated[str, typer.Option(envvar="LOOKBACK_PASSWORD", help="Asked for by the browser.")] = "",
     browser: Annotated[bool, typer.Option(help="Open the page, when started from a terminal.")] = True,
+    reader: ReaderOption = None,
 ) -> None:
     """Open the chat page, and keep the library's folders indexed."""
     from ui.server import listen, run
@@ -30,7 +31,7 @@ def serve(
     if folder and not folder.expanduser().is_dir():
         raise LookbackError(f"There is no folder {folder}.")
     listener, door = listen(host, port, password)
-    assistant = open_assistant()
+    assistant = open_assistant(reader)
 
     def announce() -> None:
         say(f"Lookback is at {door.address}")
@@ -44,9 +45,10 @@ def serve(
 def ask(
     question: Annotated[str | None, typer.Argument(help="Without it, messages are read from standard input.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a reply.")] = False,
+    reader: ReaderOption = None,
 ) -> None:
     """Answer a question, or converse: a message a line, and an empty line to start afresh."""
-    assistant = open_assistant()
+    assistant = open_assistant(reader)
     show = _show_json if as_json else _show
     conversation = assistant.conversation()
     if question is not None:
@@ -77,7 +79,7 @@ def _show_json(answer: Answer) -> None:
 
 def _show(answer: Answer) -> None:
     say(answer.text)
-    photos = answer.photos or answer.near
+    photos = answer.on_screen
     for photo in photos[:PHOTOS_LISTED]:
         say(f"  {photo.paths[0]}  {say_photo(photo)}")
     if len(photos) > PHOTOS_LISTED:

@@ -7,13 +7,14 @@ import typer
 
 from models.errors import LookbackError
 from ui import chat_commands, library_commands
+from ui.bench_command import bench
 from ui.eval_command import evaluate
 from ui.terminal import remark
 from ui.train_command import train
 
 cli = typer.Typer(
     name="lookback",
-    help="Ask questions about your photos. Nothing leaves this machine.",
+    help="Ask questions about your photos. Nothing leaves this machine unless you name a server.",
     epilog="LOOKBACK_HOME names the library's folder. The default is your user data folder.",
     no_args_is_help=True,
     add_completion=False,
@@ -30,6 +31,7 @@ for command in (
     library_commands.exclude,
     library_commands.include,
     train,
+    bench,
 ):
     cli.command()(command)
 cli.command("eval")(evaluate)

@@ -2,17 +2,18 @@
 
 import importlib
 import re
+import tempfile
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from albums.progress import Progress
+from albums.progress import OnProgress, Progress
 from evaluation.settings import SecondLook, Settings, Weights
-from models.cache import FeatureCache
 from models.errors import LookbackError
-from ui.home import home
+from ui.home import ReaderOption, benchmark_cache, home, open_library
 from ui.report_table import print_report
 from ui.terminal import progress_bars, say_json
 
@@ -22,6 +23,8 @@ class Name(StrEnum):
     MEMEXQA = "memexqa"
     AOKVQA = "aokvqa"
     VQA = "vqa"
+    COCOQA = "cocoqa"
+    ALBUM = "album"
 
 
 class Split(StrEnum):
@@ -32,10 +35,11 @@ class Split(StrEnum):
 
 def evaluate(
     name: Name,
-    path: Annotated[Path, typer.Argument(help="The folder of the unpacked download.")],
+    path: Annotated[Path, typer.Argument(help="The folder of the unpacked download, or an album's questions.")],
+    photos: Annotated[Path | None, typer.Option(help="For album: the folder that the questions are about.")] = None,
     split: Annotated[Split | None, typer.Option(help="By default test, or val for aokvqa and vqa.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Ask a seeded sample of this many questions.")] = None,
-    reader: Annotated[str | None, typer.Option(help="Use this reader alone, such as blip or siglip.")] = None,
+    reader: ReaderOption = None,
     weights: Annotated[Weights, typer.Option(help="Fitted adds Visual7W's answer prior.")] = Weights.FITTED,
     second_look: Annotated[SecondLook, typer.Option(help="How a miss is tried again.")] = SecondLook.FULL,
     shard: Annotated[
@@ -45,29 +49,71 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as one line of JSON.")] = False,
 ) -> None:
     """Score the assistant on a benchmark. The right answer rejects each miss once. A broken-off run resumes."""
-    part = _part(shard)
+    with progress_bars() as on_progress:
+        if name is Name.ALBUM:
+            if (split, second_look, shard) != (None, SecondLook.FULL, "1/1"):
+                raise LookbackError("--split, --second-look and --shard are for benchmarks, not for an album.")
+            report = _album(path, photos, reader, limit, out, on_progress)
+        else:
+            settings = Settings(weights, second_look)
+            report = _benchmark(name, path, split, settings, reader, limit, _part(shard), out, on_progress)
+    (say_json if as_json else print_report)(report)
+
+
+def _benchmark(
+    name: Name,
+    path: Path,
+    split: Split | None,
+    settings: Settings,
+    reader: str | None,
+    limit: int | None,
+    part: tuple[int, int],
+    out: Path | None,
+    on_progress: OnProgress,
+) -> dict[str, Any]:
     loader = importlib.import_module(f"evaluation.{name}")
     benchmark = loader.load(path, split.value) if split else loader.load(path)
 
+    from assistant.readers.choice import choose
     from assistant.toolbox import Toolbox
     from evaluation.run import run
 
-    toolbox = Toolbox.load(FeatureCache(home() / "evaluations" / "cache"))
+    toolbox = Toolbox.load(benchmark_cache())
     folder = out or home() / "evaluations" / f"{name}-{benchmark.split}"
-    with progress_bars() as on_progress:
-        report = run(
-            benchmark,
-            toolbox,
-            Settings(weights, second_look, reader),
-            folder,
-            lambda done, total: on_progress(Progress("Asking", done, total)),
-            limit,
-            part,
-        )
-    if as_json:
-        say_json(report)
-    else:
-        print_report(report)
+    lead = choose(reader, toolbox, home()) if reader else None
+    return run(benchmark, toolbox, settings, folder, _asking(on_progress), limit, part, lead)
+
+
+def _album(
+    questions: Path,
+    photos: Path | None,
+    reader: str | None,
+    limit: int | None,
+    out: Path | None,
+    on_progress: OnProgress,
+) -> dict[str, Any]:
+    """The folder gets a library of its own, so that other photos and corrections cannot change the score."""
+    if not photos or not photos.is_dir():
+        raise LookbackError("Name the folder that the questions are about with --photos.")
+
+    from albums.library import Library
+    from assistant.assistant import Assistant
+    from assistant.readers.choice import choose
+    from assistant.toolbox import Toolbox
+    from evaluation import album
+
+    cases = album.read_cases(questions, photos, limit)
+    with tempfile.TemporaryDirectory() as scratch:
+        library = Library(Path(scratch))
+        toolbox = Toolbox.load(library.cache)
+        assistant = Assistant(library, toolbox, choose(reader, toolbox, home()) if reader else None)
+        assistant.index(photos, on_progress)
+        folder = out or open_library().home / "evaluations" / "album"
+        return album.run(assistant, cases, photos, folder, _asking(on_progress))
+
+
+def _asking(on_progress: OnProgress) -> Callable[[int, int], None]:
+    return lambda done, total: on_progress(Progress("Asking", done, total))
 
 
 def _part(shard: str) -> tuple[int, int]:

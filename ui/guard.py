@@ -13,11 +13,15 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from albums.copying import MAX_DROPPED_BYTES
+
 MAX_REQUEST_BYTES = 64 * 1024
 
-# Gradio has many more routes, among them uploads, a file server and a fetcher. The chat needs only these.
+# Gradio has many more routes, among them uploads, a file server and a fetcher. The page needs only these.
 _ROUTES = re.compile(
-    r"/(config|theme\.css|favicon\.ico|thumbnails/\d{1,18}|(assets|static|svelte)/[\w-][\w.-]*(/[\w-][\w.-]*)*"
+    r"/(config|theme\.css|favicon\.ico|(assets|static|svelte)/[\w-][\w.-]*(/[\w-][\w.-]*)*"
+    r"|(thumbnails|large|view/photo|view/graph)/\d{1,18}|view/(status|welcome|timeline|library)"
+    r"|change/(undo|rename|drop|suggest|add)"
     r"|gradio_api/(info|queue/join|queue/data|run/predict|cancel|reset))?"
 )
 _HEADERS = {
@@ -87,8 +91,9 @@ class Guard:
             return stopped
         if not _ROUTES.fullmatch(request.scope["path"]):
             return PlainTextResponse("Not found.", 404)
-        if "transfer-encoding" in request.headers or int(request.headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
-            return PlainTextResponse(f"A request may hold at most {MAX_REQUEST_BYTES:,} bytes.", 413)
+        limit = MAX_DROPPED_BYTES if request.scope["path"] == "/change/drop" else MAX_REQUEST_BYTES
+        if "transfer-encoding" in request.headers or int(request.headers.get("content-length", 0)) > limit:
+            return PlainTextResponse(f"That is over the limit of {limit:,} bytes.", 413)
         return None
 
     def _check_key(self, request: Request) -> Response | None:

@@ -9,7 +9,8 @@ import typer
 from albums.photo import Photo
 from assistant.wording import plural
 from models import hub, names
-from ui.home import open_assistant, open_library
+from models.hardware import expected_device
+from ui.home import open_library
 from ui.terminal import progress_bars, remark, say, say_json
 
 SKIPPED_LISTED = 20
@@ -18,11 +19,14 @@ AsJson = Annotated[bool, typer.Option("--json", help="JSON, one object a line.")
 
 def index(folder: Path) -> None:
     """Add or refresh a folder. Returns when every photo is searchable."""
-    assistant = open_assistant()
+    from albums.indexer import index_folder
+    from models.late import encoders
+
+    library = open_library()
     with progress_bars() as on_progress:
-        summary = assistant.index(folder, on_progress)
+        summary = index_folder(library, folder, *encoders(), on_progress)
     root = folder.expanduser().resolve()
-    skipped = [(path, reason) for path, reason in assistant.library.skipped() if path.is_relative_to(root)]
+    skipped = [(path, reason) for path, reason in library.skipped() if path.is_relative_to(root)]
     for path, reason in skipped[:SKIPPED_LISTED]:
         remark(f"Skipped {path}: {reason}")
     if len(skipped) > SKIPPED_LISTED:
@@ -60,7 +64,7 @@ def status() -> None:
     say("Models:")
     for name, use in names.USES.items():
         say(f"  {name}: {use}, {'downloaded' if hub.downloaded(name) else 'downloads on first use'}")
-    say(f"Device: {_device()}")
+    say(f"Device: {expected_device()}")
 
 
 def corrections(
@@ -87,12 +91,6 @@ def include(folder: Path) -> None:
     """End a folder's exclusion."""
     open_library().include(folder)
     say(f"The photos in {folder} return when it is next indexed.")
-
-
-def _device() -> str:
-    from models.device import device, precision
-
-    return f"{device()}, {str(precision()).removeprefix('torch.')}"
 
 
 def _row(photo: Photo) -> dict[str, Any]:

@@ -1,37 +1,35 @@
 """The page's HTML. Templates escape every value, and nothing is ever read as Markdown."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
+import platformdirs
 
-from albums.library import Library
-from albums.photo import Photo
-from albums.watcher import IDLE
+from albums.photo import Period, Photo
 from assistant.answer import Answer
 from assistant.wording import plural, say_days
 from models.picture import Box
-from ui.housekeeper import Housekeeper
+from ui.chat import Exchange
 
-PHOTOS_SHOWN = 60
-EXCHANGES_SHOWN = 40
-
-
-@dataclass
-class Exchange:
-    message: str
-    answer: Answer | None = None  # None while it is being worked out
+PHOTOS_A_PAGE = 24
 
 
-def transcript_html(exchanges: Sequence[Exchange]) -> str:
-    shown = exchanges[-EXCHANGES_SHOWN:]
-    return _render("transcript.html", exchanges=shown, rejected=_rejected(shown), most=PHOTOS_SHOWN)
+def render(template: str, **values: object) -> str:
+    html = _TEMPLATES.get_template(template).render(values)
+    return html.encode(errors="replace").decode()  # a file name that is not UTF-8 cannot be sent
 
 
-def status_html(library: Library, housekeeper: Housekeeper) -> str:
-    progress = None if housekeeper.progress == IDLE else housekeeper.progress
-    return _render("status.html", counts=library.counts(), progress=progress, housekeeper=housekeeper)
+def transcript_html(exchanges: Sequence[Exchange], is_local: bool) -> str:
+    with_photos = [exchange for exchange in exchanges if exchange.answer and exchange.answer.about]
+    return render(
+        "transcript.html",
+        exchanges=exchanges,
+        rejected=_rejected(exchanges),
+        current=with_photos[-1] if with_photos else None,
+        per_page=PHOTOS_A_PAGE,
+        export=platformdirs.user_downloads_path() / "Lookback" if is_local else None,
+    )
 
 
 def _rejected(exchanges: Sequence[Exchange]) -> set[int]:
@@ -49,16 +47,18 @@ def _boxes(answer: Answer, photo: Photo) -> list[tuple[str, Box]]:
     return list(dict.fromkeys(box for reason in answer.reasons if reason.photo.id == photo.id for box in reason.boxes))
 
 
-def _date(photo: Photo) -> str:
-    return say_days(photo.period).partition(" ")[2] if photo.period else "No date"
+def _days(period: Period | None) -> str:
+    return say_days(period).partition(" ")[2] if period else "No date"
+
+
+def _described(photo: Photo) -> str:
+    """Alt text. A camera's file name says nothing, so it is the last resort."""
+    about = photo.caption or ", ".join([*photo.people, *photo.keywords][:5]) or photo.event_name or photo.album
+    known = [about, photo.place and str(photo.place), photo.period and _days(photo.period)]
+    return "; ".join(str(part) for part in known if part) or photo.paths[0].name
 
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, trim_blocks=True
 )
-_TEMPLATES.globals.update(boxes=_boxes, date=_date, plural=plural)
-
-
-def _render(template: str, **values: object) -> str:
-    html = _TEMPLATES.get_template(template).render(values)
-    return html.encode(errors="replace").decode()  # a file name that is not UTF-8 cannot go into JSON
+_TEMPLATES.globals.update(boxes=_boxes, days=_days, described=_described, plural=plural)

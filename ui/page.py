@@ -1,78 +1,66 @@
-"""The chat page."""
+"""The page's Gradio parts: the chat and its composer. static/page.js fills in the other views."""
 
-import threading
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from pathlib import Path
 
 import gradio as gr
 
-from assistant.answer import Answer
 from assistant.assistant import Assistant
 from assistant.conversation import Conversation
 from assistant.understanding import MAX_MESSAGE_CHARACTERS
 from models.cache import Recent
+from ui.actions import Action, perform
+from ui.chat import Chat, Exchange
 from ui.housekeeper import Housekeeper
-from ui.markup import Exchange, status_html, transcript_html
-from ui.replies import surely
+from ui.markup import render, transcript_html
 
-STYLE = Path(__file__).parent / "style.css"
+STATIC = Path(__file__).parent / "static"
 THEME = gr.themes.Base(primary_hue="teal", neutral_hue="stone", font=["system-ui", "sans-serif"], font_mono="monospace")
 WRONG = "That's wrong"
-AT_ONCE = 8
+AT_ONCE = 32
 TABS_REMEMBERED = 100
-_SCROLL_TO_LAST = "() => setTimeout(() => document.querySelector('.exchange:last-child')?.scrollIntoView(), 50)"
+_PASS_ON_ACTIONS = "document.addEventListener('chat-action', event => trigger('submit', event.detail));"
 
 
-@dataclass
-class Chat:
-    """One browser tab's conversation."""
-
-    conversation: Conversation
-    exchanges: list[Exchange] = field(default_factory=list)
-    turn: threading.Lock = field(default_factory=threading.Lock)
+def head() -> str:
+    """Gradio would rewrite the selectors of a style sheet that it is given as one."""
+    style, script = ((STATIC / name).read_text(encoding="utf-8") for name in ("style.css", "page.js"))
+    return f"<style>{style}</style><script>{script}</script>"
 
 
-def build_page(assistant: Assistant, housekeeper: Housekeeper) -> gr.Blocks:
+def build_page(assistant: Assistant, housekeeper: Housekeeper, is_local: bool) -> gr.Blocks:
     # Not gradio.State: that holds a connection open for each tab, and a browser allows only six.
     chats: Recent[Chat] = Recent(TABS_REMEMBERED)
 
     def chat_of(request: gr.Request) -> Chat:
-        return chats.remember(request.session_hash, lambda: Chat(assistant.conversation()))
+        return chats.remember(request.session_hash, lambda: Chat(assistant, housekeeper))
 
-    def exchange(chat: Chat, message: str, reply: Callable[[], Answer]) -> Iterator[str]:
-        """Shows the message at once, and then its answer."""
-        waiting = Exchange(message)
-        chat.exchanges.append(waiting)
-        yield transcript_html(chat.exchanges)
-        with chat.turn, housekeeper.making_way():
-            waiting.answer = surely(reply)
-        yield transcript_html(chat.exchanges)
+    def follow(chat: Chat, exchange: Exchange | None) -> Iterator[str]:
+        """The transcript now, and again at each step until the answer is there."""
+        while exchange and exchange.is_waiting:
+            yield transcript_html(chat.exchanges, is_local)
+            exchange.changed.wait(1)
+            exchange.changed.clear()
+        yield transcript_html(chat.exchanges, is_local)
 
     def ask(message: str, request: gr.Request) -> Iterator[str]:
-        chat = chat_of(request)
-        if message := message.strip():
-            yield from exchange(chat, message, lambda: chat.conversation.say(message))
-        else:
-            yield transcript_html(chat.exchanges)
+        chat, message = chat_of(request), message.strip()
+        yield from follow(chat, chat.send(message, lambda talk: talk.say(message)) if message else None)
 
     def reject(request: gr.Request) -> Iterator[str]:
         chat = chat_of(request)
-        yield from exchange(chat, WRONG, chat.conversation.reject)
+        yield from follow(chat, chat.send(WRONG, Conversation.reject))
 
-    def start_afresh(request: gr.Request) -> str:
+    def act(event: gr.EventData, request: gr.Request) -> Iterator[str]:
         chat = chat_of(request)
-        chat.conversation, chat.exchanges = assistant.conversation(), []
-        return transcript_html([])
-
-    def status() -> str:
-        return status_html(assistant.library, housekeeper)
+        yield from follow(chat, perform(Action.model_validate(event._data), chat, assistant, is_local))
 
     with gr.Blocks(title="Lookback", analytics_enabled=False, fill_height=True) as page:
-        with gr.Row(elem_id="top"):
-            header = gr.HTML(elem_id="status", scale=1)
-            afresh = gr.Button("New conversation", size="sm", scale=0, min_width=150)
-        transcript = gr.HTML(transcript_html([]), elem_id="transcript")
+        top = gr.HTML(render("top.html"), elem_id="top", apply_default_css=False, js_on_load=_PASS_ON_ACTIONS)
+        gr.HTML(render("views.html"), elem_id="views", apply_default_css=False, js_on_load=None)
+        transcript = gr.HTML(
+            transcript_html([], is_local), elem_id="transcript", apply_default_css=False, js_on_load=None
+        )
         with gr.Row(elem_id="composer"):
             box = gr.Textbox(
                 label="Your question",
@@ -82,17 +70,15 @@ def build_page(assistant: Assistant, housekeeper: Housekeeper) -> gr.Blocks:
                 max_lines=1,
                 max_length=MAX_MESSAGE_CHARACTERS,
                 scale=1,
-                min_width=300,
+                min_width=120,
             )
-            send = gr.Button("Ask", variant="primary", scale=0, min_width=80)
-            wrong = gr.Button(WRONG, scale=0, min_width=140)
+            send = gr.Button("Ask", variant="primary", scale=0, min_width=56)
+            wrong = gr.Button(WRONG, scale=0, min_width=116, elem_id="wrong")
 
         quietly = {"show_progress": "hidden", "api_visibility": "private"}
         answering = {"concurrency_limit": AT_ONCE, "concurrency_id": "answers", "trigger_mode": "multiple", **quietly}
+        top.submit(act, None, transcript, **answering)
         gr.on([box.submit, send.click], ask, box, transcript, **answering)
         gr.on([box.submit, send.click], None, None, box, js="() => new Promise(done => setTimeout(done, 0, ''))")
         wrong.click(reject, None, transcript, **answering)
-        afresh.click(start_afresh, None, transcript, **quietly)
-        transcript.change(None, js=_SCROLL_TO_LAST)
-        gr.on([page.load, gr.Timer(1).tick], status, None, header, queue=False, **quietly)
     return page

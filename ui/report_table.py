@@ -21,6 +21,8 @@ def print_report(report: dict[str, Any]) -> None:
         [[LABELS[key], _cell(report, key)] for key in beside]
         + [[f"Published: {source}", str(figure)] for source, figure in report.get("published", {}).items()]
     )
+    for name, figures in report.get("measures", {}).items():
+        say(f"{name}: {', '.join(f'{group} {figure}' for group, figure in figures.items())}")
     if "weights" in report:
         say(f"Weights: {report['weights']}")
     for look, names in report.get("readers", {}).items():

@@ -7,15 +7,17 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI, HTTPException
-from fastapi.responses import FileResponse
+from fastapi import FastAPI
+from fastapi.responses import PlainTextResponse
 from starlette.types import ASGIApp
 
 from albums.progress import OnProgress
 from assistant.assistant import Assistant
 from models.errors import LookbackError
+from ui.changes import changes
 from ui.guard import MAX_REQUEST_BYTES, Door, Guard, is_loopback
 from ui.housekeeper import Housekeeper
+from ui.views import views
 
 USUAL_PORT = 7860
 MIN_PASSWORD = 8
@@ -59,7 +61,7 @@ def web_app(assistant: Assistant, housekeeper: Housekeeper, door: Door, on_ready
     _reset_gradio_environment(assistant.library.home)
     import gradio
 
-    from ui.page import STYLE, THEME, build_page
+    from ui.page import THEME, build_page, head
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -70,21 +72,20 @@ def web_app(assistant: Assistant, housekeeper: Housekeeper, door: Door, on_ready
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
 
-    @app.get("/thumbnails/{id}")
-    def thumbnail(id: int) -> FileResponse:
-        with suppress(LookbackError):
-            for photo in assistant.library.photos([id]):
-                return FileResponse(
-                    assistant.library.thumbnail(photo), headers={"Cache-Control": "private, max-age=600"}
-                )
-        raise HTTPException(404)
-
+    is_local = is_loopback(door.host)
+    app.include_router(views(assistant, housekeeper, is_local))
+    app.include_router(changes(assistant.library, is_local))
+    for explained in (LookbackError, OSError):
+        app.add_exception_handler(
+            explained, lambda _, error: PlainTextResponse(str(error).encode(errors="replace"), 400)
+        )
+    app.add_exception_handler(404, lambda request, error: PlainTextResponse("That is no longer there.", 404))
     gradio.mount_gradio_app(
         app,
-        build_page(assistant, housekeeper),
+        build_page(assistant, housekeeper, is_local),
         "/",
         theme=THEME,
-        css_paths=STYLE,
+        head=head(),
         footer_links=[],
         run_history=False,
         enable_monitoring=False,

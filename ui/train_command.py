@@ -1,4 +1,4 @@
-"""The command that remakes the small networks' weights."""
+"""The command that trains the small networks."""
 
 import importlib
 from enum import StrEnum, auto
@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from models.errors import LookbackError
+from ui.home import benchmark_cache, home
 from ui.terminal import remark, say
 
 
@@ -16,18 +17,41 @@ class Network(StrEnum):
     RELATIONS = auto()
     MATCHER = auto()
     FUSION = auto()
+    FVTA = auto()
+    MEMORY = auto()
+    MSGN = auto()
+    ABC_CNN = "abc-cnn"
+
+
+SHIPPED = (Network.TAGGER, Network.RELATIONS, Network.MATCHER, Network.FUSION)
 
 
 def train(
     name: Network,
     path: Annotated[Path, typer.Argument(help="The folder of its training data.")],
     output: Annotated[Path | None, typer.Option(help="Write the weights here, and leave those in use alone.")] = None,
+    ablation: Annotated[
+        str, typer.Option(help="For a reader: a part to leave out, or a control. Needs --output.")
+    ] = "",
 ) -> None:
-    """Train one of the small networks, and print its held-out figures."""
+    """Train one of the shipped networks again, or a reader, and print its held-out figures."""
     if not path.is_dir():
         raise LookbackError(f"There is no folder {path}.")
-    training = importlib.import_module(f"training.{name}")
-    output = output or training.WEIGHTS
-    for label, figure in training.train(path, output, remark).items():
+    if ablation and (name in SHIPPED or not output):
+        raise LookbackError("--ablation is for the four readers, and needs --output so that it replaces none in use.")
+    if name in SHIPPED:
+        training = importlib.import_module(f"training.{name}")
+        output = output or training.WEIGHTS
+        figures = training.train(path, output, remark)
+    else:
+        from assistant.readers.choice import trained_weights
+        from assistant.readers.features import Features
+        from assistant.toolbox import Toolbox
+        from training import reader_data, readers
+
+        output = output or trained_weights(home(), name)
+        features = Features(Toolbox.load(benchmark_cache()))
+        figures = readers.train(name.value, reader_data.read_splits(path), features, output, remark, ablation)
+    for label, figure in figures.items():
         say(f"{label}: {figure}")
     say(f"Wrote {output}")

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from models import names
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -17,6 +19,14 @@ def lookback(scripted):
         return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
 
     return run
+
+
+@pytest.mark.parametrize("command", ["--help", "status", "index"])
+def test_quick_commands_do_not_import_torch(scripted, lookback, command):
+    with scripted.library.store.writing() as db:
+        db.execute("UPDATE vectors SET model = iif(channel = 'pixels', ?, ?)", (names.SIGLIP, names.MINILM))
+    ran = lookback(command, *[scripted.folder] * (command == "index"), flags=["-X", "importtime"])
+    assert ran.returncode == 0 and " torch" not in ran.stderr
 
 
 def test_photos_lists_json_without_loading_torch(scripted, lookback):

@@ -1,13 +1,16 @@
 import io
 import socket
+from types import SimpleNamespace
 
 import httpx
 import pytest
 from PIL import Image
 
+from albums.copying import MAX_DROPPED_BYTES
 from models.errors import LookbackError
 from tests.scripted import ScriptedAssistant
 from tests.ui.serving import serving
+from ui.changes import changes
 from ui.guard import MAX_REQUEST_BYTES, Door
 from ui.server import listen
 
@@ -39,7 +42,20 @@ def owner(served):
         yield client
 
 
-@pytest.mark.parametrize("path", ["/", "/?key=wrong", "/?key=ü", "/config", "/thumbnails/1", "/gradio_api/queue/data"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/",
+        "/?key=wrong",
+        "/?key=ü",
+        "/config",
+        "/thumbnails/1",
+        "/large/1",
+        "/view/library",
+        "/change/add",
+        "/gradio_api/queue/data",
+    ],
+)
 def test_nobody_gets_in_without_the_key(stranger, path):
     assert stranger.get(path).status_code == 401
 
@@ -64,8 +80,9 @@ def test_only_thumbnails_are_served_and_without_exif(served, owner):
         for route in ("/gradio_api/file={}", "/gradio_api/file/{}", "/static/%2e%2e/%2e%2e{}", "/thumbnails/%2e%2e{}"):
             assert owner.get(route.format(path)).status_code == 404
     located = next(photo for photo in assistant.library.all_photos() if photo.lat)
-    thumbnail = Image.open(io.BytesIO(owner.get(f"/thumbnails/{located.id}").content))
-    assert Image.open(located.paths[0]).getexif() and not thumbnail.getexif() and "xmp" not in thumbnail.info
+    for route in ("thumbnails", "large"):
+        image = Image.open(io.BytesIO(owner.get(f"/{route}/{located.id}").content))
+        assert Image.open(located.paths[0]).getexif() and not image.getexif() and "xmp" not in image.info
     assert owner.get("/thumbnails/99999").status_code == 404
 
 
@@ -87,6 +104,28 @@ def test_uploads_monitoring_history_and_analytics_are_off(owner):
 
 def test_an_oversized_request_is_refused(owner):
     assert owner.post("/gradio_api/queue/join", content=b"x" * (MAX_REQUEST_BYTES + 1)).status_code == 413
+
+
+def test_an_oversized_photo_is_refused_before_it_is_sent(served):
+    door = served[1]
+    request = f"POST /change/drop?name=a HTTP/1.1\r\nHost: localhost\r\nCookie: {door.cookie}={door.key}\r\n"
+    with socket.create_connection(("127.0.0.1", door.port)) as connection:
+        connection.sendall(f"{request}Content-Length: {MAX_DROPPED_BYTES + 1}\r\n\r\n".encode())
+        assert b" 413 " in connection.recv(100)
+
+
+def test_beyond_loopback_the_page_cannot_name_folders(scripted):
+    assert {route.path for route in changes(scripted.library, is_local=False).routes} == {
+        f"/change/{name}" for name in ("undo", "rename", "drop")
+    }
+
+
+@pytest.mark.parametrize(("host", "is_told"), [("reader.example", True), ("localhost", False)])
+def test_the_page_says_when_photos_go_to_another_machine(scripted, host, is_told):
+    scripted.lead = SimpleNamespace(host=host)
+    with serving(scripted) as door, client_for(door) as client:
+        client.get(door.address)
+        assert (f"sent to {host}" in client.get("/view/status").text) == is_told
 
 
 def test_listening_beyond_loopback_needs_a_password():
