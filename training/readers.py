@@ -104,7 +104,8 @@ class _Pupil:
 
     @torch.no_grad()
     def figures(self, cases: Sequence[Case]) -> dict[str, float]:
-        credits, hits = [], []
+        credits: list[float] = []
+        hits: list[float] = []
         for batch in _batches(cases):
             verdict = self.network(self._batch(batch))
             chosen = _among_options(verdict.options, batch).argmax(1).tolist()

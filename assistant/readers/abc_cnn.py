@@ -56,4 +56,4 @@ class AbcCnn(Network):
         if self.ablation != "no-attention":
             attention = attention_map(image, self.kernel(s).sigmoid().view(-1, WIDTH, KERNEL, KERNEL))
             joint = joint + self.w_r(self.reduce(image * attention).flatten(1))
-        return Verdict(*self.heads(self.dropout(scaled_tanh(joint)), batch.options), attention.flatten(1))
+        return self.heads(self.dropout(scaled_tanh(joint)), batch.options, attention.flatten(1))

@@ -51,10 +51,11 @@ class Features:
                     photos[row, step] = self.whole(shot.picture)
             if sight is Sight.ALBUM:
                 texts[row, :, : len(example.shots)] = self._details(example.shots)
-        present = np.concatenate([texts.any(-1), photos.any(-1)[:, None]], axis=1)
-        seen = (torch.from_numpy(each).to(device()).float() for each in (photos, parts, texts))
-        questions = [example.question for example in examples]
-        return Batch(self.words(questions), self.words(options), *seen, torch.from_numpy(present).to(device()))
+        whole, pieces, written = (torch.from_numpy(each).to(device()).float() for each in (photos, parts, texts))
+        present = torch.cat([written.any(-1), whole.any(-1)[:, None]], dim=1)
+        return Batch(
+            self.words([each.question for each in examples]), self.words(options), whole, pieces, written, present
+        )
 
     def words(self, texts: Sequence[str]) -> Words:
         def embed(missing: list[str]) -> list[Tensor]:

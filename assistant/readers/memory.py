@@ -69,7 +69,7 @@ class MemoryNetwork(Network):
                 gates = self.gates(v, q, memory)
                 memory = update(torch.cat([memory, self.episode(v, gates), q], dim=-1)).relu()
         joint = self.dropout(self.join(torch.cat([self.f_q(q), self.f_m(memory)], dim=-1)))
-        return Verdict(*self.heads(joint, batch.options), gates)
+        return self.heads(joint, batch.options, gates)
 
     def gates(self, v: Tensor, q: Tensor, memory: Tensor) -> Tensor:
         """g = softmax_i(W₂ tanh(W₁ z_i + b₁) + b₂), (B, N)."""

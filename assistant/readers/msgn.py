@@ -58,7 +58,7 @@ class Msgn(Network):
         whole = self.dropout(self.whole(batch.photos[:, 0])).tanh()
         overall = self.fuse(torch.cat([whole, q, whole * q], dim=-1)).tanh()
         joint = self.dropout(self.left(local) * self.right(overall) - 1)  # low-rank bilinear pooling
-        return Verdict(*self.heads(joint, batch.options), attention)
+        return self.heads(joint, batch.options, attention)
 
     def _local(self, regions: Tensor, words: Tensor, real_words: Tensor) -> tuple[Tensor, Tensor]:
         """The local vector (B, W), and the words' attention on the regions, (B, N)."""

@@ -112,9 +112,10 @@ class AnswerHeads(nn.Module):
         nn.init.constant_(self.option.weight[:, WIDTH:], 0.5)  # start from a dot product
         nn.init.constant_(self.classifier.bias, -math.log(answers))  # and with every answer unlikely
 
-    def forward(self, joint: Tensor, options: Words) -> tuple[Tensor, Tensor]:
+    def forward(self, joint: Tensor, options: Words, attention: Tensor) -> Verdict:
         e = self.read_option(options)[1].view(len(joint), -1, WIDTH)  # (B, O, W)
-        return self.option(torch.cat([e, joint[:, None] * e], dim=-1))[..., 0], self.classifier(joint)
+        rated = self.option(torch.cat([e, joint[:, None] * e], dim=-1))[..., 0]
+        return Verdict(rated, self.classifier(joint), attention)
 
 
 def masked_softmax(logits: Tensor, real: Tensor) -> Tensor:

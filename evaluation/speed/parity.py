@@ -1,6 +1,7 @@
 """What each model makes of the same photos, as it was published and as Lookback runs it."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +20,13 @@ def outputs(photos: Sequence[Path], exact: bool) -> dict[str, np.ndarray]:
     from models.siglip import Siglip
     from models.smolvlm import SmolVLM
 
-    pictures = [Picture(str(path), lambda path=path: decode(path, 1024)) for path in photos[:PHOTOS]]  # type: ignore[misc]
-    siglip, detector, blip, smolvlm = (model(exact=exact) for model in (Siglip, Detector, Blip, SmolVLM))
+    pictures = [Picture(str(path), partial(decode, path, 1024)) for path in photos[:PHOTOS]]
+    siglip, detector, blip, smolvlm = (
+        Siglip(exact=exact),
+        Detector(exact=exact),
+        Blip(exact=exact),
+        SmolVLM(exact=exact),
+    )
     asked = [(picture, f"Is there a {thing}?") for picture in pictures for thing in THINGS]
     return {
         "images": siglip.embed_images([picture.load() for picture in pictures]),
