@@ -14,7 +14,8 @@ from albums.decode import UnreadableError, decode
 from albums.derived import THUMBNAIL_SIDE, as_jpeg
 from albums.library import Library
 from albums.merge import merge_photos
-from albums.progress import CAPTIONS, LOOKING, OnProgress, Progress, in_batches
+from albums.prefetch import prefetched
+from albums.progress import CAPTIONS, LOOKING, OnProgress, Progress
 from albums.store import AMONG, listed
 from albums.vectors import STORED, Channel
 
@@ -49,7 +50,7 @@ def embed_pixels(library: Library, encoder: ImageEncoder, on_progress: OnProgres
     done = made = 0
     if waiting:
         on_progress(Progress(LOOKING, 0, len(waiting)))
-    for batch in in_batches(lambda id: _look(library, id, encoder.name), waiting, IMAGE_BATCH):
+    for batch in prefetched(lambda id: _look(library, id, encoder.name), waiting, IMAGE_BATCH):
         looks = [look for look in batch if look]
         images = {look.id: look.image for look in looks if look.image}
         vectors = dict(zip(images, encoder.embed_images(list(images.values())), strict=True)) if images else {}

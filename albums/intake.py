@@ -12,7 +12,8 @@ from albums.identity import identify
 from albums.library import VIDEO, Library
 from albums.merge import merge_photos
 from albums.metadata import Reading, read_photo
-from albums.progress import READING, OnProgress, Progress, in_batches
+from albums.prefetch import prefetched
+from albums.progress import READING, OnProgress, Progress
 from albums.scan import RETRY, Scan
 
 BATCH = 128
@@ -38,7 +39,7 @@ def take_in(library: Library, root: Path, found: Scan, paths: list[str], on_prog
         return _read(Path(path), found.signatures[path], [Path(name) for name in found.sidecars.get(path, [])], root)
 
     done = 0
-    for outcomes in in_batches(read, paths, BATCH):
+    for outcomes in prefetched(read, paths, BATCH):
         with library.store.writing() as db:
             if root not in library.folders():  # forgotten meanwhile
                 return

@@ -1,6 +1,7 @@
 """Several readers, one ranking. The chat and the benchmarks both answer through this class."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import log_softmax
@@ -13,6 +14,7 @@ from assistant.readers.words import gist
 from assistant.toolbox import Toolbox
 
 FIRST_PROPOSALS = 4  # from each reader
+SETTLED = 0.7  # a proposal with this share of the probability is not put to the other readers, who would agree
 SECOND_PROPOSALS = 6
 SHORTLIST = 3  # as many as a four-way question has left
 COMPARING = {"smolvlm", "chat-model"}  # they see the options side by side, and a rejected one would distract them
@@ -35,7 +37,11 @@ class Panel:
     def first_look(self, question: str, shots: Sequence[Shot], options: Sequence[str] | None = None) -> list[Guess]:
         """The options, or else the readers' own answers, best first. Scores are log-probabilities."""
         if options is None:
-            options = self.candidates(self.fusion.first, question, shots, FIRST_PROPOSALS)
+            proposed = self._proposals(self.fusion.first, question, shots, FIRST_PROPOSALS)
+            shares = log_softmax([guess.score for guess in proposed]) if proposed else []
+            if proposed and np.exp(shares[0]) >= SETTLED:
+                return [replace(guess, score=float(share)) for guess, share in zip(proposed, shares, strict=True)]
+            options = [guess.answer for guess in proposed]
         return self._fuse(self.fusion.first, question, shots, options)
 
     def second_look(
@@ -49,13 +55,7 @@ class Panel:
     def candidates(
         self, names: Iterable[str], question: str, shots: Sequence[Shot], each: int, rejected: Sequence[str] = ()
     ) -> list[str]:
-        """The best `each` answers of every named reader. Another spelling of a rejected answer is rejected too."""
-        spent = {gist(answer) for answer in rejected}
-        proposals: list[Guess] = []
-        for name in names:
-            fresh = [guess for guess in self.readers[name].propose(question, shots) if gist(guess.answer) not in spent]
-            proposals += fresh[:each]
-        return [guess.answer for guess in distinct(proposals)]
+        return [guess.answer for guess in self._proposals(names, question, shots, each, rejected)]
 
     def shortlist(
         self, names: Collection[str], question: str, shots: Sequence[Shot], rejected: Sequence[str]
@@ -73,6 +73,17 @@ class Panel:
         # The others are shown the rejected options too, so that what they cached earlier is found again.
         shown = [option for option in options if option not in rejected] if name in COMPARING else options
         return [guess for guess in self.readers[name].score(question, shots, shown) if guess.answer not in rejected]
+
+    def _proposals(
+        self, names: Iterable[str], question: str, shots: Sequence[Shot], each: int, rejected: Sequence[str] = ()
+    ) -> list[Guess]:
+        """The best `each` answers of every named reader. Another spelling of a rejected answer is rejected too."""
+        spent = {gist(answer) for answer in rejected}
+        proposals: list[Guess] = []
+        for name in names:
+            fresh = [guess for guess in self.readers[name].propose(question, shots) if gist(guess.answer) not in spent]
+            proposals += fresh[:each]
+        return distinct(proposals)
 
     def _fuse(
         self,

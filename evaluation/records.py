@@ -1,7 +1,9 @@
 """Finds and reads a benchmark's files, with errors that name the file and the field."""
 
+import gzip
 import json
 import os
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -49,23 +51,29 @@ class Download:
 
 
 def read_json(path: Path, shape: type[T]) -> T:
+    return parse_json(read_text(path), shape, path)
+
+
+def parse_json(text: str, shape: type[T], source: Path) -> T:
     try:
-        return TypeAdapter(shape).validate_python(json.loads(read_text(path)))
+        return TypeAdapter(shape).validate_python(json.loads(text))
     except json.JSONDecodeError as error:
-        raise LookbackError(f"{path} is not valid JSON: {error}.") from error
+        raise LookbackError(f"{source} is not valid JSON: {error}.") from error
     except ValidationError as error:
         first = error.errors()[0]
         field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"]).lstrip(".")
-        raise malformed(path, field or "top level", first["msg"]) from error
+        raise malformed(source, field or "top level", first["msg"]) from error
 
 
 def read_text(path: Path) -> str:
+    """A file whose name ends in .gz is unpacked."""
     try:
-        return path.read_text(encoding="utf-8-sig")
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+            return file.read()
     except UnicodeDecodeError as error:
         raise LookbackError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except OSError as error:
-        raise LookbackError(f"Could not read {path}: {error.strerror}.") from error
+    except (OSError, EOFError, zlib.error) as error:
+        raise LookbackError(f"Could not read {path}: {getattr(error, 'strerror', None) or error}.") from error
 
 
 def malformed(path: Path, field: str, problem: str) -> LookbackError:

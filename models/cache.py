@@ -29,7 +29,7 @@ class FeatureCache:
             return json.loads(path.read_bytes())
         except (FileNotFoundError, ValueError):  # a power cut can leave an empty file
             text = json.dumps(compute())
-        _write(path, text.encode())
+        write_whole(path, text.encode())
         return json.loads(text)
 
     def remember_array(self, digest: str, recipe: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
@@ -40,7 +40,7 @@ class FeatureCache:
         except (FileNotFoundError, ValueError, EOFError):
             array = compute().astype(np.float16)
         np.save(content, array)
-        _write(path, content.getvalue())
+        write_whole(path, content.getvalue())
         return array
 
     def forget(self, digest: str) -> None:
@@ -53,7 +53,8 @@ class FeatureCache:
         return self._folder_of(digest) / f"{hashlib.sha256(recipe.encode()).hexdigest()[:32]}.{suffix}"
 
 
-def _write(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes) -> None:
+    """The new file takes the old one's place only once it is complete."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
         draft.write(content)

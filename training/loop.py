@@ -13,6 +13,8 @@ import torch
 from safetensors.torch import save
 from torch import Tensor, nn
 
+from models.cache import write_whole
+
 Batch = TypeVar("Batch")
 SEED = 0
 
@@ -33,7 +35,7 @@ class Checkpoint:
     def save(self, state: dict[str, Any]) -> None:
         content = io.BytesIO()
         torch.save({**state, "lesson": self.lesson}, content)
-        _write(self.file, content.getvalue())
+        write_whole(self.file, content.getvalue())
 
     def load(self) -> dict[str, Any] | None:
         state = torch.load(self.file, map_location="cpu", weights_only=True) if self.file.exists() else None
@@ -98,14 +100,5 @@ def fit(
 
 def save_weights(network: nn.Module, output: Path, metadata: dict[str, str] | None = None) -> None:
     """Half precision halves the file."""
-    _write(
-        output, save({name: value.half().cpu().contiguous() for name, value in network.state_dict().items()}, metadata)
-    )
-
-
-def _write(file: Path, content: bytes) -> None:
-    """It takes the old file's place only once it is whole."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_suffix(".part")
-    draft.write_bytes(content)
-    draft.replace(file)
+    halved = {name: value.half().cpu().contiguous() for name, value in network.state_dict().items()}
+    write_whole(output, save(halved, metadata))

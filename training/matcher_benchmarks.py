@@ -8,12 +8,12 @@ from pathlib import Path
 from PIL import Image
 from pydantic import BaseModel
 
+from evaluation.records import read_json, read_text
 from models.english import content_words
 from models.errors import LookbackError
 from models.picture import Picture
 from scene_graph.scene import Fact
 from training.matcher_pairs import Pair, split_of
-from training.records import read_json, read_text
 
 PICTURES = 2000  # each is read by SigLIP
 ANSWERS = 3000

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from evaluation.records import parse_json, read_text
 from models.english import content_words, with_ing
 from models.errors import LookbackError
 from scene_graph.vocabulary import COLOURS, is_person
-from training.records import parse_json, read_text
 
 OCCASIONS = Path(__file__).parent / "data" / "occasions.toml"
 REGIONS = 7000

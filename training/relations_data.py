@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
+from evaluation.records import read_json
 from models.errors import LookbackError
 from models.picture import Box
-from training.records import read_json
 
 
 @dataclass(frozen=True)

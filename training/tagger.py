@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from assistant.tagger import GRAINS, KINDS, ORDERS, ROLES, TaggerNetwork, hint_features, word_features
+from assistant.tagger import WEIGHTS as WEIGHTS
 from models.minilm import MiniLM
 from training.loop import fit, save_weights, seeded
 from training.tagger_data import Example, Examples

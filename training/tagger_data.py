@@ -14,9 +14,9 @@ import numpy as np
 from albums.gazetteer import gazetteer
 from assistant.question import SEEN_KINDS, Kind, Role
 from assistant.tagger import Tagged, split_words
+from evaluation.records import read_text
 from models.errors import LookbackError
 from training.grammar import Grammar, Phrasing
-from training.records import read_text
 
 DATA = Path(__file__).parent / "data"
 REAL_SHARE = 0.12

@@ -34,7 +34,7 @@ def test_boxes_become_shares_even_where_the_size_is_missing(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("annotations_train.json", '{"a.jpg": [{"predicate": 0}]}', "annotations_train.json, at a.jpg.0.subject"),
+        ("annotations_train.json", '{"a.jpg": [{"predicate": 0}]}', r"train.json: a.jpg\[0\].subject"),
         ("annotations_train.json", "{}", "at least two images"),
         ("objects.json", '["cup"]', "has no name"),
         ("predicates.json", "[", "predicates.json"),
