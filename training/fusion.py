@@ -26,6 +26,7 @@ SECOND_READERS = ("smolvlm", "graph")
 VISUAL7W_QUESTIONS = 500
 VQA_QUESTIONS = 150
 MEMEXQA_QUESTIONS = 500
+LEAST_SECOND_WEIGHT = 0.15  # misses are too few to tell a small weight from none; chosen on MemexQA-format val
 PENALTY = 1.0  # on the squared weights, in units of each reader's spread
 
 
@@ -74,6 +75,7 @@ def fit_fusion(
             fused = choice.scores[:, : len(first)] @ list(first.values())
             retries.append(_Choice(np.column_stack([fused, choice.scores[:, len(first) :]]), choice.right))
     factor, *added = _regress(retries) if retries else np.ones(1 + len(SECOND_READERS))
+    added = [max(weight, LEAST_SECOND_WEIGHT) for weight in added]
     return Fusion(first, _named((*first, *SECOND_READERS), [*(factor * weight for weight in first.values()), *added]))
 
 
