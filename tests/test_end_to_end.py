@@ -51,7 +51,7 @@ def start(tmp_path_factory):
     folder.mkdir()
     flower, pagoda = (Image.fromarray(load_sample_image(name)) for name in ("flower.jpg", "china.jpg"))
     flower.save(folder / "a.jpg", exif=exif_of("2019-07-14T10:00:00", PARIS))
-    flower.crop((120, 40, 520, 400)).rotate(90).save(folder / "b.jpg", exif=exif_of("2021-05-02T10:00:00", LISBON))
+    flower.crop((140, 70, 490, 372)).rotate(90).save(folder / "b.jpg", exif=exif_of("2021-05-02T10:00:00", LISBON))
     pagoda.save(folder / "c.webp", exif=exif_of("2016-10-03T12:00:00", (39.99, 116.27)))
     sign("HARBOUR").save(folder / "d.png", exif=exif_of("2023-01-10T09:00:00", SYDNEY))
     (folder / "broken.jpg").write_bytes(b"not a photo")

@@ -73,7 +73,7 @@ def build_page(assistant: Assistant, housekeeper: Housekeeper, is_local: bool) -
                 min_width=120,
             )
             send = gr.Button("Ask", variant="primary", scale=0, min_width=56)
-            wrong = gr.Button(WRONG, scale=0, min_width=128, elem_id="wrong")
+            wrong = gr.Button(WRONG, scale=0, min_width=120, elem_id="wrong")
 
         quietly = {"show_progress": "hidden", "api_visibility": "private"}
         answering = {"concurrency_limit": AT_ONCE, "concurrency_id": "answers", "trigger_mode": "multiple", **quietly}
