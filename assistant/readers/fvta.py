@@ -21,6 +21,7 @@ from assistant.readers.network import (
 )
 
 REACH = 1  # the time window is a step and one on each side
+SHARPNESS = 10  # tanh alone lets no step weigh over e² times another, too little among dozens of photos
 
 
 def similarity(a: Tensor, b: Tensor, w: Tensor) -> Tensor:
@@ -77,7 +78,7 @@ class Fvta(Network):
         """The context h (B, W), and the attention A within each sequence, (B, K, T)."""
         kernel = similarity(focal, words[:, None], self.w_s).tanh()  # S (B, K, T, M)
         strongest = kernel.masked_fill(~real[:, None, None], -1).amax(-1)  # (B, K, T)
-        within = masked_softmax(strongest, present)
+        within = masked_softmax(SHARPNESS * strongest, present)
         across = masked_softmax(strongest.masked_fill(~present, -1).amax(-1), present.any(-1))  # (B, K)
         return torch.einsum("bk,bkt,bktw->bw", across, within, focal), within
 

@@ -50,8 +50,9 @@ def test_fvta_attends_within_and_then_across_sequences():
     h, within = network.attend(focal, present, widened([[[1], [0.5]]]), torch.tensor([[True, True]]))
 
     one, two = math.exp(math.tanh(1)), math.exp(math.tanh(2))
-    assert within[0].flatten().tolist() == pytest.approx([one / (one + 1), 1 / (one + 1), 1, 0])
-    assert h[0, 0].item() == pytest.approx((one * one / (one + 1) + two * 2) / (one + two))
+    share = 1 / (1 + one**-fvta.SHARPNESS)
+    assert within[0].flatten().tolist() == pytest.approx([share, 1 - share, 1, 0], abs=1e-6)
+    assert h[0, 0].item() == pytest.approx((one * share + two * 2) / (one + two))
 
 
 @torch.no_grad()
