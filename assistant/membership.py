@@ -13,7 +13,7 @@ from assistant.witnesses import Witnesses
 CERTAIN = 10.0  # all figures here are log-odds that a photo shows the thing
 SURE = 3.0  # at a glance; no check is needed
 HOPELESS = -4.5  # at a glance; no check is worth it
-MAX_CHECKS = 12  # a question, however large the library
+MAX_CHECKS = 12  # for each phrase, however large the library
 MAX_THOROUGH_CHECKS = 4
 
 

@@ -14,7 +14,7 @@ from assistant.readers.words import gist
 from assistant.toolbox import Toolbox
 
 FIRST_PROPOSALS = 4  # from each reader
-SETTLED = 0.7  # a proposal with this share of the probability is not put to the other readers, who would agree
+SETTLED = 0.5  # a proposal with this share of the probability is not put to the other readers
 SECOND_PROPOSALS = 6
 SHORTLIST = 3  # as many as a four-way question has left
 COMPARING = {"smolvlm", "chat-model"}  # they see the options side by side, and a rejected one would distract them

@@ -1,6 +1,7 @@
 """Runs the parts, and sets each figure beside its baseline."""
 
 import multiprocessing
+import os
 import shutil
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -31,6 +32,7 @@ def measure(originals: Sequence[Path], parts: Collection[str], sizes: Sequence[i
     """Without `originals`, enlarged sample photos are indexed. Its files are made in `room`, and removed."""
     for name in names.USES:
         hub.fetch(name)
+    os.environ.update(TRANSFORMERS_VERBOSITY="error", HF_HUB_DISABLE_PROGRESS_BARS="1")  # for the baselines' processes
     with tempfile.TemporaryDirectory(dir=room) as folder:
         scratch = Path(folder)
         samples = _apart(sample_photos, scratch / "samples")
@@ -67,7 +69,7 @@ def _scale(sizes: Sequence[int], scratch: Path) -> Iterator[Figure]:
 
 
 def _answers(samples: Sequence[Path], scratch: Path) -> Iterator[Figure]:
-    _apart(scale.build, scratch / "served", SERVED)
+    _apart(scale.build, scratch / "served", SERVED, 0.0)  # with no subjects: it has no pixels for a reader to check
     stock = _apart(answering.stock_blip, samples)["question"]
     cold, ready = (_apart(answering.serve, scratch / "served", samples, prepared) for prepared in (False, True))
     yield Figure("A visual question", (cold["first"] + ready["first"]) / 2, "s", stock, "stock BLIP")

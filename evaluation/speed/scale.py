@@ -29,7 +29,7 @@ QUESTIONS = (
 SPREAD, PLANTED = 0.005, 0.25
 
 
-def build(home: Path, size: int) -> dict[str, float]:
+def build(home: Path, size: int, planted: float = PLANTED) -> dict[str, float]:
     """The vectors scatter around an abstract picture's. Some are moved towards one subject, and no other."""
     from models.siglip import Siglip
 
@@ -40,7 +40,7 @@ def build(home: Path, size: int) -> dict[str, float]:
     def pixels_of(ids: range) -> np.ndarray:
         vectors, numbers = centre + SPREAD * chance.standard_normal((len(ids), 768), np.float32), np.array(ids)
         for at, direction in enumerate(directions):
-            vectors[numbers % (size // 10 if at < len(RARE) else 100) == at + 1] += PLANTED * direction
+            vectors[numbers % (size // 10 if at < len(RARE) else 100) == at + 1] += planted * direction
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     library = Library(home)

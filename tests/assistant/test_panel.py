@@ -90,10 +90,12 @@ def test_the_chat_panel_answers_in_its_own_words_and_has_no_prior(tmp_path):
     assert "prior" not in {*panel.readers, *panel.fusion.first, *panel.fusion.second}
 
 
-@pytest.mark.parametrize(("proposals", "best"), [(["cat", "dog"], "cat"), (["cat", "dog", "fox"], "dog")])
-def test_the_other_readers_are_spared_a_proposal_that_is_far_ahead(proposals, best):
-    rater = Fixed("rater", {"dog": 9.0})  # the shares of "cat" are 0.73 and 0.67
-    guesses = Panel([Fixed("blip", {}, proposals), rater], Fusion({"blip": 1, "rater": 1}, {})).first_look("?", SHOTS)
+@pytest.mark.parametrize(("proposers", "best"), [(["blip"], "cat"), (["blip", "rival"], "dog")])
+def test_the_other_readers_are_spared_a_proposal_that_holds_most_of_the_probability(proposers, best):
+    rater = Fixed("rater", {"dog": 9.0})
+    readers = [Fixed("blip", {}, ["cat", "dog"]), Fixed("rival", {}, ["fox"]), rater]
+
+    guesses = Panel(readers, Fusion(dict.fromkeys([*proposers, "rater"], 1), {})).first_look("?", SHOTS)
 
     assert guesses[0].answer == best
     assert (rater.shown is None) == (best == "cat")
