@@ -1,6 +1,6 @@
 """Starts Lookback: `python app.py` is the same as the `lookback` command."""
 
-from ui.cli import main
+from ui.cli.main import main
 
 if __name__ == "__main__":
     main()

@@ -22,7 +22,7 @@ def unedited(stem: str) -> str:
     return _APPLE_EDIT.sub(r"\1", _EDIT_MARK.sub("", unicodedata.normalize("NFC", stem)))
 
 
-def shot_of(stem: str, raw: bool) -> tuple[str, int]:
+def shared_name(stem: str, raw: bool) -> tuple[str, int]:
     """The name that a shot's files share, and this file's version."""
     original = unedited(stem)
     version = RAW if raw else ORIGINAL if original == unicodedata.normalize("NFC", stem) else EDITED

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, get_args
 
-from albums import dates
-from albums.captions import tidy
 from albums.events import regroup, regroup_around
+from albums.files import dates
+from albums.files.captions import tidy
 from albums.merge import merge_photos
-from albums.store import AMONG, Store, listed
+from albums.store.database import AMONG, Store, id_list
 from albums.text import fold
-from models.errors import LookbackError
+from pretrained.errors import LookbackError
 
 Kind = Literal["place", "date", "person", "event_name", "not_subject"]
 MAX_VALUE = 200
@@ -37,7 +37,7 @@ class Corrections:
         """A "date" is an ISO day, month or year. A "not_subject" is only kept, for the assistant to read."""
         value, made = _checked(kind, value), datetime.now().isoformat(timespec="seconds")
         with self._store.writing() as db:
-            ids = tuple(self._store.column(f"SELECT id FROM photos WHERE id {AMONG} ORDER BY id", listed(photo_ids)))
+            ids = tuple(self._store.column(f"SELECT id FROM photos WHERE id {AMONG} ORDER BY id", id_list(photo_ids)))
             if not ids:
                 raise LookbackError("That correction is about no photo in the library.")
             if kind == "person":  # "anna" is the Anna whom the library knows
@@ -71,7 +71,7 @@ class Corrections:
 
 def _apply(db: sqlite3.Connection, kind: Kind, ids: Sequence[int]) -> None:
     def dates_now() -> set[str | None]:
-        return {row[0] for row in db.execute(f"SELECT taken FROM photos WHERE id {AMONG}", (listed(ids),))}
+        return {row[0] for row in db.execute(f"SELECT taken FROM photos WHERE id {AMONG}", (id_list(ids),))}
 
     if kind == "not_subject":
         return

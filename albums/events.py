@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
 from albums.copies import link_copies
-from albums.places import distance_km
+from albums.places.locations import distance_km
 
 GAP = timedelta(hours=5)
 JUMP_KM = 50

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from albums.derived import Derived
 from albums.events import regroup
 from albums.merge import merge_photos
-from albums.store import AMONG, UNDER, Store, listed, under
-from models.errors import LookbackError
+from albums.store.database import AMONG, UNDER, Store, id_list, under
+from albums.store.derived import Derived
+from pretrained.errors import LookbackError
 
 Role = Literal["indexed", "excluded", "mount"]
 GRACE_DAYS = 30  # a deleted photo may only have moved to a folder that is not indexed yet
@@ -128,7 +128,7 @@ class Folders:
     def _delete_photos(self, db: sqlite3.Connection, digests: dict[int, str]) -> None:
         for digest in digests.values():  # before the commit, so that a crash leaves no file without its row
             self._derived.forget(digest)
-        db.execute(f"DELETE FROM photos WHERE id {AMONG}", (listed(digests),))
+        db.execute(f"DELETE FROM photos WHERE id {AMONG}", (id_list(digests),))
         db.execute("DELETE FROM corrections WHERE id NOT IN (SELECT correction FROM corrected)")
         regroup(db)
 

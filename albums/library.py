@@ -11,17 +11,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from albums import queries
-from albums.captions import tidy
 from albums.corrections import Corrections
-from albums.decode import UnreadableError, decode
-from albums.derived import THUMBNAIL_SIDE, Derived, as_jpeg
+from albums.files.captions import tidy
+from albums.files.decode import UnreadableError, decode
 from albums.folders import Folders
 from albums.photo import Limits, Photo
-from albums.store import AMONG, Store, listed
-from albums.vectors import STORED, Channel, VectorIndex
-from models.errors import LookbackError
-from models.picture import Picture
+from albums.store import queries
+from albums.store.database import AMONG, Store, id_list
+from albums.store.derived import THUMBNAIL_SIDE, Derived, as_jpeg
+from albums.store.vectors import STORED, Channel, VectorIndex
+from pretrained.errors import LookbackError
+from pretrained.lazy_image import LazyImage
 
 PICTURE_SIDE = 1600
 VIDEO = "a video: only photos are indexed"
@@ -91,7 +91,7 @@ class Library:
 
     def vectors(self, channel: Channel, model_name: str, ids: Sequence[int]) -> dict[int, np.ndarray]:
         query = f"SELECT photo, vector FROM vectors WHERE channel = ? AND model = ? AND photo {AMONG}"
-        rows = self.store.rows(query, channel, model_name, listed(ids))
+        rows = self.store.rows(query, channel, model_name, id_list(ids))
         return {id: np.frombuffer(vector, STORED).astype(np.float32) for id, vector in rows}
 
     # What questions can name.
@@ -111,8 +111,8 @@ class Library:
 
     # Looking at a photo.
 
-    def picture(self, photo: Photo) -> Picture:
-        return Picture(photo.digest, lambda: self._decode(photo, PICTURE_SIDE))
+    def picture(self, photo: Photo) -> LazyImage:
+        return LazyImage(photo.digest, lambda: self._decode(photo, PICTURE_SIDE))
 
     def thumbnail(self, photo: Photo) -> Path:
         """Made now if indexing has not reached the photo yet."""

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from albums.captions import distinct
-from albums.facts import Facts
+from albums.files.captions import distinct
+from albums.files.facts import Facts
 from albums.photo import PlaceSource, period_of
-from albums.places import Location, Point, locate, resolve, resolve_name
+from albums.places.locations import Location, Point, locate, resolve, resolve_name
 
 
 def merge_photos(db: sqlite3.Connection, ids: Iterable[int]) -> None:

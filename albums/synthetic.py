@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from albums.embedding import save_vector
+from albums.indexing.embedding import save_vector
 from albums.library import Library
 from albums.text import fold
 

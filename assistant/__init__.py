@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pretrained.errors import LookbackError as LookbackError
+
 
 def __getattr__(name: str) -> Any:
     """`Assistant` brings torch with it, which the commands that only list things must not wait for."""

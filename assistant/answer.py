@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from albums.photo import Photo
-from models.picture import Box
+from pretrained.lazy_image import Box
 
 FEW_PHOTOS = 6
 

@@ -1,4 +1,4 @@
-"""One path for every question: focus, candidates, and the best one that has not been rejected."""
+"""One path for every question: finder, candidates, and the best one that has not been rejected."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,12 +8,12 @@ from albums.photo import Photo
 from assistant.answer import Answer
 from assistant.answers import facts, sets
 from assistant.answers.nothing import NOTHING, nothing
-from assistant.answers.seen import Seen
-from assistant.focus import Focus, Found
-from assistant.looking import reasons_from, shot_of
-from assistant.membership import Effort
+from assistant.answers.visual import VisualAnswers
+from assistant.exhibits import exhibit_of, reasons_from
 from assistant.question import SEEN_KINDS, Kind, Order, Question, Search
-from assistant.top_five import TopFive
+from assistant.search.finder import Found, PhotoFinder
+from assistant.search.membership import Effort
+from assistant.second_look.top_five import TopFive
 from assistant.wording import plural, say_reading
 
 OnFound = Callable[[Sequence[Photo]], None]  # hears the evidence before the answer is worked out
@@ -36,8 +36,8 @@ _FROM_METADATA: dict[Kind, Callable[[Question, Found], Iterator[Answer]]] = {
 @dataclass(frozen=True)
 class Answerer:
     library: Library
-    focus: Focus
-    seen: Seen
+    finder: PhotoFinder
+    seen: VisualAnswers
     top_five: TopFive
     is_person: Callable[[str], bool]
 
@@ -50,7 +50,7 @@ class Answerer:
         on_found(found.photos)
         for answer in self._candidates(question, found) if found.matches else ():
             yield self._annotated(answer, found)
-        yield self._annotated(nothing(question, found, self.focus, self.library), found)
+        yield self._annotated(nothing(question, found, self.finder, self.library), found)
 
     def second_look(
         self, question: Question, rejected: Sequence[Answer], on_found: OnFound = lambda photos: None
@@ -63,19 +63,19 @@ class Answerer:
         answer = next(fresh, None) or Answer(_exhausted(rejected))
         if answer.photos and not answer.reasons and (about := question.asked or _sought(found.search)):
             photos = answer.photos[:PHOTOS_EXPLAINED]
-            clues = self.top_five.clues(about, [shot_of(self.library, photo) for photo in photos])
+            clues = self.top_five.clues(about, [exhibit_of(self.library, photo) for photo in photos])
             answer = replace(answer, reasons=reasons_from(clues, photos))
         return replace(self._annotated(answer, found), look=len(rejected) + 1)
 
     def shows(self, search: Search) -> bool:
-        return bool(self.focus.find(search, Effort(wanted=1)).matches)
+        return bool(self.finder.find(search, Effort(wanted=1)).matches)
 
     def _find(self, question: Question, rejections: int) -> Found:
         wanted = 1 + rejections if question.kind in _ONE_IS_ENOUGH else None
         search = question.search
         if question.kind is Kind.COUNT_THINGS and not search.subject and search.among is None:
             search = replace(search, subject=question.counted)
-        found = self.focus.find(search, Effort(wanted, question.order, thorough=rejections > 0))
+        found = self.finder.find(search, Effort(wanted, question.order, thorough=rejections > 0))
         return replace(found, cut_short=True) if self._unseen(found.search) else found
 
     def _unseen(self, search: Search) -> int:
@@ -97,7 +97,7 @@ class Answerer:
             yield from self._candidates(question, found, rejected)
         was_nothing = rejected[0].claim == NOTHING
         if not found.matches and not was_nothing:
-            yield nothing(question, found, self.focus, self.library)
+            yield nothing(question, found, self.finder, self.library)
         least = LONG_SHOT if was_nothing else RUNNER_UP
         for odds in dict.fromkeys(match.odds for match in found.doubtful if match.odds > least):
             alike = tuple(replace(match, odds=1.0) for match in found.doubtful if match.odds == odds)

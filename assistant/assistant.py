@@ -4,28 +4,28 @@ from pathlib import Path
 
 import networkx as nx
 
-from albums.indexer import Summary, index_folder
+from albums.indexing.indexer import Summary, index_folder
+from albums.indexing.progress import OnProgress
 from albums.library import Library
 from albums.photo import Photo
-from albums.progress import OnProgress
 from assistant.answerer import Answerer
-from assistant.answers.seen import Seen
+from assistant.answers.photo_reading import PhotoReading
+from assistant.answers.visual import VisualAnswers
 from assistant.conversation import Conversation
-from assistant.focus import Focus
-from assistant.inspection import Inspector
-from assistant.looking import read_lines
-from assistant.marking import Marker
-from assistant.membership import Membership
-from assistant.panel import Panel
+from assistant.exhibits import read_lines
+from assistant.language.marking import Marker
+from assistant.language.tagger import Tagger
+from assistant.language.understanding import Understanding
 from assistant.readers.blip import BLANK
 from assistant.readers.choice import Chosen, choose
-from assistant.tagger import Tagger
+from assistant.readers.panel import Panel
+from assistant.search.finder import PhotoFinder
+from assistant.search.membership import Membership
+from assistant.search.subject_odds import SubjectOdds
+from assistant.second_look.top_five import TopFive
 from assistant.toolbox import Toolbox
-from assistant.top_five import TopFive
-from assistant.understanding import Understanding
-from assistant.witnesses import Witnesses
-from models import names
-from models.errors import LookbackError
+from pretrained import names
+from pretrained.errors import LookbackError
 from scene_graph.vocabulary import KINDS
 
 SIMILAR = 24
@@ -43,10 +43,12 @@ class Assistant:
         marker = Marker(Tagger(toolbox.minilm), library)
         self.understanding = Understanding(marker, library)
         top_five = TopFive(toolbox.graphs, toolbox.matcher)
-        self._witnesses = witnesses = Witnesses(library, toolbox, top_five)
-        focus = Focus(library, Membership(library, witnesses))
-        seen = Seen(witnesses, Inspector(library, toolbox, Panel.for_chat(toolbox), lead.reader if lead else None))
-        self.answerer = Answerer(library, focus, seen, top_five, marker.is_person)
+        self._subject_odds = subject_odds = SubjectOdds(library, toolbox, top_five)
+        finder = PhotoFinder(library, Membership(library, subject_odds))
+        seen = VisualAnswers(
+            subject_odds, PhotoReading(library, toolbox, Panel.for_chat(toolbox), lead.reader if lead else None)
+        )
+        self.answerer = Answerer(library, finder, seen, top_five, marker.is_person)
 
     @classmethod
     def open(cls, home: Path | str, reader: str | None = None) -> "Assistant":
@@ -81,7 +83,7 @@ class Assistant:
     def warm_up(self) -> None:
         """Loads each model, the soonest needed first. A library's first scene graph also encodes the fixed phrases."""
         self.understanding.read("When did we see the sea?")
-        self._witnesses.glance("the sea", self.library.select(), floor=0)
+        self._subject_odds.glance("the sea", self.library.select(), floor=0)
         self.toolbox.blip.yes(BLANK, "Is it grey?")
         self.toolbox.graphs.of(BLANK)
         self.toolbox.detector.find(BLANK, [*KINDS])  # even if that graph was cached

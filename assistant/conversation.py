@@ -10,9 +10,9 @@ from assistant import corrections
 from assistant.answer import Answer
 from assistant.answerer import Answerer, OnFound
 from assistant.answers.nothing import EMPTY_VALUES
-from assistant.follow_up import Turn, about_chosen, complete, needs_an_earlier_turn
+from assistant.language.follow_up import Turn, about_chosen, complete, needs_an_earlier_turn
+from assistant.language.understanding import Understanding
 from assistant.question import SEEN_KINDS, Kind, Question, Search, UnclearError
-from assistant.understanding import Understanding
 
 _SMALL_TALK = {
     Kind.GREETING: "Hello! Ask me about your photos, such as “when were we last at the beach?” or “show me 2019”.",

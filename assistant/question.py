@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from albums.photo import Period
-from models.errors import LookbackError
+from pretrained.errors import LookbackError
 
 
 class UnclearError(LookbackError):

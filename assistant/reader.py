@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from models.picture import Box, Picture
+from pretrained.lazy_image import Box, LazyImage
 
 
 class Details(NamedTuple):
@@ -19,19 +19,19 @@ class Details(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shot:
+class Exhibit:
     """A focused photo, with the text that came with it."""
 
-    picture: Picture | None  # None where only the text is at hand
+    picture: LazyImage | None  # None where only the text is at hand
     texts: tuple[str, ...] = ()
     details: Details = field(default_factory=Details, kw_only=True)
 
 
 @dataclass(frozen=True)
 class Clue:
-    """A sentence that holds for one of the shots, and the named boxes that it speaks of."""
+    """A sentence that holds for one of the exhibits, and the named boxes that it speaks of."""
 
-    shot: int  # its position among the shots
+    exhibit: int  # its position among the exhibits
     sentence: str
     boxes: tuple[tuple[str, Box], ...] = ()
 
@@ -40,15 +40,15 @@ class Clue:
 class Guess:
     answer: str
     score: float  # a log-probability, or a weighted sum of them
-    shot: int = 0  # where the reader looked
+    exhibit: int = 0  # where the reader looked
     clues: tuple[Clue, ...] = ()
 
 
 class Reader(Protocol):
     name: str
 
-    def propose(self, question: str, shots: Sequence[Shot]) -> list[Guess]:
+    def propose(self, question: str, exhibits: Sequence[Exhibit]) -> list[Guess]:
         """Answers in the reader's own words, best first. A reader that only rates options gives none."""
 
-    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
+    def score(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str]) -> list[Guess]:
         """One guess for each option, in their order."""

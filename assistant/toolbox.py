@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from assistant.matcher import Matcher, SentenceScorer
-from models.blip import Blip
-from models.cache import FeatureCache
-from models.detector import Detector
-from models.minilm import MiniLM
-from models.ocr import Ocr
-from models.siglip import Siglip
-from models.smolvlm import SmolVLM
+from assistant.second_look.matcher import Matcher, SentenceScorer
+from pretrained.blip import Blip
+from pretrained.cache import FeatureCache
+from pretrained.detector import Detector
+from pretrained.minilm import MiniLM
+from pretrained.ocr import Ocr
+from pretrained.siglip import Siglip
+from pretrained.smolvlm import SmolVLM
 from scene_graph.builder import SceneGraphs
 
 

@@ -10,11 +10,11 @@ from typing import Any
 
 import networkx as nx
 
-from models.cache import FeatureCache
-from models.detector import Detector
-from models.minilm import MiniLM
-from models.picture import Picture
-from models.siglip import Siglip
+from pretrained.cache import FeatureCache
+from pretrained.detector import Detector
+from pretrained.lazy_image import LazyImage
+from pretrained.minilm import MiniLM
+from pretrained.siglip import Siglip
 from scene_graph.objects import ObjectFinder
 from scene_graph.relations import WEIGHTS, RelationFinder
 from scene_graph.scene import SceneDescriber
@@ -31,7 +31,7 @@ class SceneGraphs:
         self._relations = RelationFinder(siglip, minilm)
         self._scene = SceneDescriber(siglip, cache)
 
-    def of(self, picture: Picture, words: Sequence[str] = ()) -> nx.DiGraph:
+    def of(self, picture: LazyImage, words: Sequence[str] = ()) -> nx.DiGraph:
         """The graph, in which the nouns of `words` (a question and its options) are looked for too.
 
         A node has `name`, `box`, `score` and `colour`, and an edge has `phrase`. The graph has `facts`, which maps
@@ -41,9 +41,9 @@ class SceneGraphs:
         stored = self._cache.remember(picture.digest, f"{self._recipe} {nouns}", lambda: self._build(picture, nouns))
         return nx.node_link_graph(stored, edges="edges")
 
-    def _build(self, picture: Picture, nouns: Sequence[str]) -> dict[str, Any]:
+    def _build(self, picture: LazyImage, nouns: Sequence[str]) -> dict[str, Any]:
         image = picture.load()
-        picture = Picture(picture.digest, lambda: image)  # decoded once for all the models
+        picture = LazyImage(picture.digest, lambda: image)  # decoded once for all the models
         things = self._objects.things(picture, image, nouns)
         facts = {fact.aspect: fact.phrase for fact in self._scene.facts(picture)}
         if not any(is_person(thing.name) for thing in things):  # SigLIP sees a hiker in every empty landscape

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from models.cache import FeatureCache
-from models.detector import Detector, overlaps
-from models.picture import Box, Picture, crop
-from models.siglip import Siglip
+from pretrained.cache import FeatureCache
+from pretrained.detector import Detector, overlaps
+from pretrained.lazy_image import Box, LazyImage, crop
+from pretrained.siglip import Siglip
 from scene_graph.colours import colour_shares
 from scene_graph.scene import fixed_phrases, shares
 from scene_graph.vocabulary import COLOURS, KINDS, is_person
@@ -42,7 +42,7 @@ class ObjectFinder:
         self._siglip = siglip
         self._cache = cache
 
-    def things(self, picture: Picture, image: Image.Image, nouns: Sequence[str]) -> list[Thing]:
+    def things(self, picture: LazyImage, image: Image.Image, nouns: Sequence[str]) -> list[Thing]:
         """The things in the picture, the most striking first. `nouns` join the vocabulary."""
         found = self._detector.find(picture, [*KINDS, *nouns])
         names = [*KINDS, *sorted({each.name for each in found} - KINDS.keys())]
@@ -63,13 +63,13 @@ class ObjectFinder:
             checked.append(replace(thing, name=name, colour=colour))
         return _one_name_a_thing(checked)
 
-    def scenery(self, picture: Picture) -> list[str]:
+    def scenery(self, picture: LazyImage) -> list[str]:
         """Wide things such as sky and sea, which the detector mostly misses."""
         logits = self._siglip.logits(self._vocabulary @ self._siglip.embed_picture(picture))
         ranked = sorted(zip(logits, KINDS, strict=True), reverse=True)[:5]
         return [name for logit, name in ranked if logit >= SCENERY and KINDS[name] in ("landscape", "sky")][:3]
 
-    def _best_name(self, picture: Picture, thing: Thing, names: list[str], in_crop: np.ndarray) -> str:
+    def _best_name(self, picture: LazyImage, thing: Thing, names: list[str], in_crop: np.ndarray) -> str:
         """The name on which the detector, for this box, and SigLIP, for its crop, agree best."""
         boxes, scores = self._detector.look(picture, names)
         on_box = overlaps(np.array([thing.box]), boxes)[0][0] >= SAME_THING

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.detector import overlaps
+from pretrained.detector import overlaps
 from scene_graph.objects import Thing
 from scene_graph.vocabulary import KINDS
 

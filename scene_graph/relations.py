@@ -12,11 +12,11 @@ from PIL import Image
 from safetensors import safe_open
 from safetensors.torch import load_file
 
-from models.cache import Recent
-from models.detector import overlaps
-from models.minilm import MiniLM
-from models.picture import Box, crop
-from models.siglip import Siglip
+from pretrained.cache import Recent
+from pretrained.detector import overlaps
+from pretrained.lazy_image import Box, crop
+from pretrained.minilm import MiniLM
+from pretrained.siglip import Siglip
 from scene_graph.objects import Thing
 from scene_graph.predicates import PHRASES, possible_phrases
 from scene_graph.relation_network import RelationNetwork, all_pairs

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from models.cache import FeatureCache
-from models.picture import Picture
-from models.siglip import Siglip
+from pretrained.cache import FeatureCache
+from pretrained.lazy_image import LazyImage
+from pretrained.siglip import Siglip
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class SceneDescriber:
         self._siglip = siglip
         self._cache = cache
 
-    def facts(self, picture: Picture) -> list[Fact]:
+    def facts(self, picture: LazyImage) -> list[Fact]:
         vector = self._siglip.embed_picture(picture)
         logits = {name: self._siglip.logits(phrases @ vector) for name, phrases in self._phrase_vectors.items()}
         unsaid = _cannot_be_seen(logits)

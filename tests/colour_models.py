@@ -8,17 +8,17 @@ import numpy as np
 import torch
 from PIL import Image
 
-from assistant.matcher import CosineMatcher
 from assistant.readers.words import keywords
+from assistant.second_look.matcher import CosineMatcher
 from assistant.toolbox import Toolbox
-from models.cache import FeatureCache
-from models.picture import Picture
+from pretrained.cache import FeatureCache
+from pretrained.lazy_image import LazyImage
 
 COLOURS = ["red", "green", "blue"]
 
 
 def picture(colour):
-    return Picture(f"picture-{colour}", lambda: Image.new("RGB", (8, 8), colour))
+    return LazyImage(f"picture-{colour}", lambda: Image.new("RGB", (8, 8), colour))
 
 
 def colour_of(picture):

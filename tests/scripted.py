@@ -8,17 +8,17 @@ import networkx as nx
 
 from albums.library import Library
 from assistant.answerer import Answerer
-from assistant.answers.seen import Seen
+from assistant.answers.visual import VisualAnswers
 from assistant.assistant import Assistant
 from assistant.conversation import Conversation
-from assistant.focus import Focus
-from assistant.marking import Marker
-from assistant.membership import Membership
+from assistant.language.marking import Marker
+from assistant.language.understanding import Understanding
 from assistant.question import Kind
 from assistant.reader import Clue, Guess
-from assistant.understanding import Understanding
+from assistant.search.finder import PhotoFinder
+from assistant.search.membership import Membership
+from assistant.training.grammar import labelled
 from tests.albums.making import LISBON, PARIS, SYDNEY, Encoder, index, listing, photo, xmp_of
-from training.grammar import labelled
 
 TODAY = date(2024, 10, 1)
 SURE, UNSURE = 5.0, -1.0
@@ -40,7 +40,7 @@ READINGS = {"fox.jpg": {"red": 0.7, "orange": 0.3}, "dog1.jpg": {"black": 0.9, "
 
 
 class ScriptedModels(Encoder):
-    """Plays the tagger, the witnesses, the inspector and the top five."""
+    """Plays the tagger, the witnesses, the reading and the top five."""
 
     def __init__(self, library, photos):
         super().__init__()
@@ -75,7 +75,7 @@ class ScriptedModels(Encoder):
     def fits(self, phrase, ids):
         return [0.0] * len(ids)
 
-    def clues(self, question, shots):
+    def clues(self, question, exhibits):
         return [Clue(0, "an animal on grass", (("animal", (0.1, 0.2, 0.6, 0.9)),))]
 
 
@@ -96,8 +96,8 @@ class ScriptedAssistant:
         self.prepared = []
         marker = Marker(models, self.library)
         self.understanding = Understanding(marker, self.library, lambda: TODAY)
-        focus = Focus(self.library, Membership(self.library, models))
-        self.answerer = Answerer(self.library, focus, Seen(models, models), models, marker.is_person)
+        finder = PhotoFinder(self.library, Membership(self.library, models))
+        self.answerer = Answerer(self.library, finder, VisualAnswers(models, models), models, marker.is_person)
 
     def conversation(self):
         return Conversation(self.library, self.understanding, self.answerer)

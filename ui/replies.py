@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 
 from assistant.answer import Answer
-from models.errors import LookbackError
+from pretrained.errors import LookbackError
 
 
 def surely(reply: Callable[[], Answer]) -> Answer:

@@ -6,9 +6,9 @@ from datetime import datetime
 
 from albums.photo import Period, Photo, Place, period_of
 from assistant.answer import Answer
-from assistant.focus import Found, occasions
 from assistant.question import Grain, Order, Question
-from assistant.timeline import span
+from assistant.search.finder import Found, occasions
+from assistant.search.timeline import span
 from assistant.wording import bare_list, iso, listed, plural, say_days, say_photo, sentence, shortened
 
 MOST_LISTED = 3

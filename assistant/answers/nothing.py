@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from albums.library import Library
 from assistant.answer import Answer
-from assistant.focus import Focus, Found
-from assistant.membership import Effort
-from assistant.names import Names
 from assistant.question import Kind, Question, Search
+from assistant.search.finder import Found, PhotoFinder
+from assistant.search.membership import Effort
+from assistant.search.names import Names
 from assistant.wording import listed, say_photo, say_search
 
 NOTHING = "nothing"
@@ -18,7 +18,7 @@ EMPTY_VALUES = {Kind.EVER: "no", Kind.YES_NO: "no"} | dict.fromkeys(
 )
 
 
-def nothing(question: Question, found: Found, focus: Focus, library: Library) -> Answer:
+def nothing(question: Question, found: Found, finder: PhotoFinder, library: Library) -> Answer:
     value = EMPTY_VALUES.get(question.kind)
     if strangers := [name for name in found.search.people if not Names(library).showing(name)]:
         text = f"No photo is tagged with {listed(strangers)}, and I don't recognise faces."
@@ -27,7 +27,7 @@ def nothing(question: Question, found: Found, focus: Focus, library: Library) ->
     if found.search.written and library.unread(1):
         text += " among those whose text I have read; “lookback serve” reads the rest while it is idle"
     for looser in _loosened(found.search):
-        if near := focus.find(looser, Effort(wanted=1)).photos[:MOST_NEAR]:
+        if near := finder.find(looser, Effort(wanted=1)).photos[:MOST_NEAR]:
             if not near[0].taken and looser == _timeless(found.search):
                 text = f"I found a photo{say_search(looser)}, but it has no date, so I can't tell."
                 return Answer(text, near=tuple(near), claim=NOTHING)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from albums.photo import Photo
 from assistant.answer import Answer
 from assistant.answers.facts import distinct_places
-from assistant.focus import Found, occasions
 from assistant.question import Grain, Kind, Order, Question
-from assistant.timeline import runs, span
+from assistant.search.finder import Found, occasions
+from assistant.search.timeline import runs, span
 from assistant.wording import plural, say_days, say_photo, say_search
 
 OPEN_TO_DOUBT = 3.5  # log-odds: a surer decision is not reversed just because an answer was rejected

@@ -8,17 +8,17 @@ import numpy as np
 from PIL import Image
 from scipy.special import softmax
 
-from assistant.reader import Guess, Shot
+from assistant.reader import Exhibit, Guess
 from assistant.readers.pooling import distinct, pictures, pooled
 from assistant.readers.rater import Rater
 from assistant.readers.words import bare
-from models.blip import Blip
-from models.cache import FeatureCache
-from models.minilm import MiniLM
-from models.picture import Picture
+from pretrained.blip import Blip
+from pretrained.cache import FeatureCache
+from pretrained.lazy_image import LazyImage
+from pretrained.minilm import MiniLM
 
 BEAMS = 6
-BLANK = Picture("blank", lambda: Image.new("RGB", (64, 64), "grey"))
+BLANK = LazyImage("blank", lambda: Image.new("RGB", (64, 64), "grey"))
 
 
 class BlipReader:
@@ -30,26 +30,26 @@ class BlipReader:
         self._blip = blip
         self._cache = cache
 
-    def propose(self, question: str, shots: Sequence[Shot]) -> list[Guess]:
+    def propose(self, question: str, exhibits: Sequence[Exhibit]) -> list[Guess]:
         return distinct(
             Guess(answer, score, position)
-            for position, picture in pictures(shots).items()
+            for position, picture in pictures(exhibits).items()
             for answer, score in self.answers(picture, question)
         )
 
-    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
-        return pooled(options, {at: self.means(seen, question, options) for at, seen in pictures(shots).items()})
+    def score(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str]) -> list[Guess]:
+        return pooled(options, {at: self.means(seen, question, options) for at, seen in pictures(exhibits).items()})
 
-    def answers(self, picture: Picture, question: str) -> list[tuple[str, float]]:
+    def answers(self, picture: LazyImage, question: str) -> list[tuple[str, float]]:
         recipe = json.dumps([self._blip.name, question, "beams", BEAMS])
         return self._cache.remember(picture.digest, recipe, lambda: self._blip.answers(picture, question, BEAMS))
 
-    def likelihoods(self, picture: Picture, question: str, options: Sequence[str]) -> list[list[float]]:
+    def likelihoods(self, picture: LazyImage, question: str, options: Sequence[str]) -> list[list[float]]:
         answers = [bare(option) for option in options]
         recipe = json.dumps([self._blip.name, question, answers])
         return self._cache.remember(picture.digest, recipe, lambda: self._blip.likelihoods(picture, question, answers))
 
-    def means(self, picture: Picture, question: str, options: Sequence[str]) -> list[float]:
+    def means(self, picture: LazyImage, question: str, options: Sequence[str]) -> list[float]:
         return [fmean(tokens) for tokens in self.likelihoods(picture, question, options)]
 
 
@@ -61,13 +61,13 @@ class LiftReader(Rater):
     def __init__(self, blip: BlipReader) -> None:
         self._blip = blip
 
-    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
-        if not pictures(shots):
+    def score(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str]) -> list[Guess]:
+        if not pictures(exhibits):
             return pooled(options, {})
         unseen = self._blip.means(BLANK, question, options)
         return [
-            Guess(guess.answer, guess.score - stock, guess.shot)
-            for guess, stock in zip(self._blip.score(question, shots, options), unseen, strict=True)
+            Guess(guess.answer, guess.score - stock, guess.exhibit)
+            for guess, stock in zip(self._blip.score(question, exhibits, options), unseen, strict=True)
         ]
 
 
@@ -79,12 +79,12 @@ class VerbatimReader(Rater):
     def __init__(self, blip: BlipReader) -> None:
         self._blip = blip
 
-    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
-        by_shot = {
+    def score(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str]) -> list[Guess]:
+        by_exhibit = {
             position: [np.exp(sum(tokens)) for tokens in self._blip.likelihoods(picture, question, options)]
-            for position, picture in pictures(shots).items()
+            for position, picture in pictures(exhibits).items()
         }
-        return pooled(options, by_shot)
+        return pooled(options, by_exhibit)
 
 
 class ParaphraseReader(Rater):
@@ -96,10 +96,10 @@ class ParaphraseReader(Rater):
         self._blip = blip
         self._minilm = minilm
 
-    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
-        by_shot = {}
-        for position, picture in pictures(shots).items():
+    def score(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str]) -> list[Guess]:
+        by_exhibit = {}
+        for position, picture in pictures(exhibits).items():
             answers, scores = zip(*self._blip.answers(picture, question), strict=True)
             vectors = self._minilm.embed_texts([*options, *answers])
-            by_shot[position] = vectors[: len(options)] @ vectors[len(options) :].T @ softmax(scores)
-        return pooled(options, by_shot)
+            by_exhibit[position] = vectors[: len(options)] @ vectors[len(options) :].T @ softmax(scores)
+        return pooled(options, by_exhibit)

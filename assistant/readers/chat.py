@@ -7,11 +7,11 @@ from typing import Protocol
 
 from PIL import Image
 
-from assistant.reader import Guess, Shot
+from assistant.reader import Exhibit, Guess
 from assistant.readers.pooling import pictures
 from assistant.readers.smolvlm import BRIEFLY, by_letter, letters
 from assistant.readers.words import gist, mentioned
-from models.cache import FeatureCache
+from pretrained.cache import FeatureCache
 
 PASSED_OVER = -4.0  # the log-probability of an option that it did not choose
 LARGEST_SIDE = 1024
@@ -32,18 +32,18 @@ class ChatReader:
         self._model = model
         self._cache = cache
 
-    def propose(self, question: str, shots: Sequence[Shot]) -> list[Guess]:
-        answer = self._reply(BRIEFLY.format(question), shots).partition("\n")[0].strip(' ."*')
-        return [Guess(answer, 0.0, next(iter(pictures(shots)), 0))] if answer else []
+    def propose(self, question: str, exhibits: Sequence[Exhibit]) -> list[Guess]:
+        answer = self._reply(BRIEFLY.format(question), exhibits).partition("\n")[0].strip(' ."*')
+        return [Guess(answer, 0.0, next(iter(pictures(exhibits)), 0))] if answer else []
 
-    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
-        chosen = choice_in(self._reply(by_letter(question, options), shots), options) if len(options) > 1 else 0
-        shot = next(iter(pictures(shots)), 0)
-        return [Guess(option, 0.0 if at == chosen else PASSED_OVER, shot) for at, option in enumerate(options)]
+    def score(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str]) -> list[Guess]:
+        chosen = choice_in(self._reply(by_letter(question, options), exhibits), options) if len(options) > 1 else 0
+        exhibit = next(iter(pictures(exhibits)), 0)
+        return [Guess(option, 0.0 if at == chosen else PASSED_OVER, exhibit) for at, option in enumerate(options)]
 
-    def _reply(self, prompt: str, shots: Sequence[Shot]) -> str:
-        seen = list(pictures(shots).values())
-        if notes := "\n".join(dict.fromkeys(text for shot in shots for text in shot.texts))[:MOST_NOTES]:
+    def _reply(self, prompt: str, exhibits: Sequence[Exhibit]) -> str:
+        seen = list(pictures(exhibits).values())
+        if notes := "\n".join(dict.fromkeys(text for exhibit in exhibits for text in exhibit.texts))[:MOST_NOTES]:
             prompt = f"Notes that came with the photos:\n{notes}\n\n{prompt}"
 
         def ask() -> str:

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from assistant.reader import Reader
 from assistant.readers.chat import ChatModel, ChatReader
-from assistant.readers.features import Features
 from assistant.readers.focused import Focused, Spotlight
+from assistant.readers.networks.features import Features
+from assistant.readers.networks.trained import NETWORKS, TrainedReader
 from assistant.readers.roster import roster
-from assistant.readers.trained import NETWORKS, TrainedReader
 from assistant.toolbox import Toolbox
-from models.errors import LookbackError
-from models.local_chat import LocalChat
-from models.server_chat import ServerChat
+from pretrained.errors import LookbackError
+from pretrained.local_chat import LocalChat
+from pretrained.server_chat import ServerChat
 
 
 @dataclass(frozen=True)

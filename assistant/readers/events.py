@@ -9,7 +9,7 @@ import numpy as np
 from rapidfuzz.utils import default_process
 from scipy.special import expit, softmax
 
-from assistant.reader import Guess, Shot
+from assistant.reader import Exhibit, Guess
 from assistant.readers.pooling import pooled
 from assistant.readers.rater import Rater
 from assistant.readers.text import TextReader
@@ -23,7 +23,7 @@ DOUBT = 0.03
 
 
 @dataclass(frozen=True)
-class DatedShot(Shot):
+class DatedExhibit(Exhibit):
     day: date = date.min
 
 
@@ -42,11 +42,11 @@ class OrderReader(Rater):
     def __init__(self, text: TextReader) -> None:
         self._text = text
 
-    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
-        events = _events(question, shots, self._text)
+    def score(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str]) -> list[Guess]:
+        events = _events(question, exhibits, self._text)
         if not events or (meant := _meant(question, events)) is None:
             return pooled(options, {})
-        closeness = self._text.logits(options, [Shot(None, event.texts) for event in events])
+        closeness = self._text.logits(options, [Exhibit(None, event.texts) for event in events])
         named = np.array([[mentioned(option, event.texts) for option in options] for event in events])
         spoken_of = softmax(np.array(list(closeness.values())) / 2 + MENTION * named**4, axis=1)
         support = meant[:, None] / meant.sum() * spoken_of  # (events, options)
@@ -64,9 +64,9 @@ class TallyReader(Rater):
     def __init__(self, text: TextReader) -> None:
         self._text = text
 
-    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
+    def score(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str]) -> list[Guess]:
         counts = [count for option in options if (count := number(option)) is not None]
-        if len(counts) < len(options) or not (events := _events(question, shots, self._text)):
+        if len(counts) < len(options) or not (events := _events(question, exhibits, self._text)):
             return pooled(options, {})
         chances = np.ones(1)  # of 0, 1, 2 ... matches
         for match in _matches(events):
@@ -75,18 +75,18 @@ class TallyReader(Rater):
         return pooled(options, {best: [np.log(chances[count : count + 1].sum() + DOUBT) for count in counts]})
 
 
-def _events(question: str, shots: Sequence[Shot], text: TextReader) -> list[_Event]:
-    """A day's shots are one event. In time order; none unless there are several to compare."""
+def _events(question: str, exhibits: Sequence[Exhibit], text: TextReader) -> list[_Event]:
+    """A day's exhibits are one event. In time order; none unless there are several to compare."""
     days = defaultdict(list)
-    for position, shot in enumerate(shots):
-        if isinstance(shot, DatedShot) and shot.texts:
-            days[shot.day].append(position)
+    for position, exhibit in enumerate(exhibits):
+        if isinstance(exhibit, DatedExhibit) and exhibit.texts:
+            days[exhibit.day].append(position)
     if len(days) < 2:
         return []
-    closeness, events = text.logits([question], shots), []
+    closeness, events = text.logits([question], exhibits), []
     for _, positions in sorted(days.items()):
         positions.sort(key=lambda at: -closeness[at][0])
-        texts = tuple(dict.fromkeys(line for at in positions for line in shots[at].texts))
+        texts = tuple(dict.fromkeys(line for at in positions for line in exhibits[at].texts))
         shared = keywords(question) & frozenset().union(*map(keywords, texts))
         events.append(_Event(positions, texts, closeness[positions[0]][0] + SHARED_WORD * len(shared)))
     return events

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from assistant.reader import Guess, Reader, Shot
+from assistant.reader import Exhibit, Guess, Reader
 from assistant.readers.pooling import pictures
 from assistant.readers.siglip import SiglipReader
 from assistant.readers.text import TextReader
@@ -15,7 +15,7 @@ FEW = 3
 
 
 class Spotlight:
-    """Ranks shots by how well their pixels and their text match a phrase."""
+    """Ranks exhibits by how well their pixels and their text match a phrase."""
 
     def __init__(self, siglip: SiglipReader, text: TextReader) -> None:
         self._siglip = siglip
@@ -25,23 +25,25 @@ class Spotlight:
     def of(cls, toolbox: Toolbox) -> "Spotlight":
         return cls(SiglipReader(toolbox.siglip, toolbox.cache), TextReader(toolbox.minilm))
 
-    def rank(self, phrase: str, shots: Sequence[Shot]) -> list[int]:
+    def rank(self, phrase: str, exhibits: Sequence[Exhibit]) -> list[int]:
         """Positions, best first."""
-        if len(shots) == 1:
+        if len(exhibits) == 1:
             return [0]
-        seen = {position: self._siglip.logits(picture, [phrase]) for position, picture in pictures(shots).items()}
-        total = np.zeros(len(shots))
-        for channel in filter(None, (seen, self._text.logits([phrase], shots))):
+        seen = {position: self._siglip.logits(picture, [phrase]) for position, picture in pictures(exhibits).items()}
+        total = np.zeros(len(exhibits))
+        for channel in filter(None, (seen, self._text.logits([phrase], exhibits))):
             logits = np.array(list(channel.values()))[:, 0]
-            total[list(channel)] += logits - logits.mean()  # a shot without this channel counts as average in it
+            total[list(channel)] += logits - logits.mean()  # an exhibit without this channel counts as average in it
         return np.argsort(-total, kind="stable").tolist()
 
-    def narrow(self, question: str, shots: Sequence[Shot]) -> Sequence[Shot]:
-        """The same shots, of which only the best few keep their pixels."""
-        if len(pictures(shots)) <= FEW:
-            return shots
-        best = [position for position in self.rank(question, shots) if shots[position].picture][:FEW]
-        return [shot if position in best else replace(shot, picture=None) for position, shot in enumerate(shots)]
+    def narrow(self, question: str, exhibits: Sequence[Exhibit]) -> Sequence[Exhibit]:
+        """The same exhibits, of which only the best few keep their pixels."""
+        if len(pictures(exhibits)) <= FEW:
+            return exhibits
+        best = [position for position in self.rank(question, exhibits) if exhibits[position].picture][:FEW]
+        return [
+            exhibit if position in best else replace(exhibit, picture=None) for position, exhibit in enumerate(exhibits)
+        ]
 
 
 class Focused:
@@ -52,8 +54,8 @@ class Focused:
         self._reader = reader
         self._spotlight = spotlight
 
-    def propose(self, question: str, shots: Sequence[Shot]) -> list[Guess]:
-        return self._reader.propose(question, self._spotlight.narrow(question, shots))
+    def propose(self, question: str, exhibits: Sequence[Exhibit]) -> list[Guess]:
+        return self._reader.propose(question, self._spotlight.narrow(question, exhibits))
 
-    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
-        return self._reader.score(question, self._spotlight.narrow(question, shots), options)
+    def score(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str]) -> list[Guess]:
+        return self._reader.score(question, self._spotlight.narrow(question, exhibits), options)

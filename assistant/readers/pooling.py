@@ -1,24 +1,24 @@
-"""From scores for each shot to one guess for each option."""
+"""From scores for each exhibit to one guess for each option."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from assistant.reader import Guess, Shot
+from assistant.reader import Exhibit, Guess
 from assistant.readers.words import gist
-from models.picture import Picture
+from pretrained.lazy_image import LazyImage
 
 
-def pictures(shots: Sequence[Shot]) -> dict[int, Picture]:
-    """The shots that have pixels, by position."""
-    return {position: shot.picture for position, shot in enumerate(shots) if shot.picture}
+def pictures(exhibits: Sequence[Exhibit]) -> dict[int, LazyImage]:
+    """The exhibits that have pixels, by position."""
+    return {position: exhibit.picture for position, exhibit in enumerate(exhibits) if exhibit.picture}
 
 
-def pooled(options: Sequence[str], by_shot: Mapping[int, Sequence[float]]) -> list[Guess]:
-    """An option may hold in any shot, so its probabilities are averaged. With no shots, all options tie."""
-    if not by_shot:
+def pooled(options: Sequence[str], by_exhibit: Mapping[int, Sequence[float]]) -> list[Guess]:
+    """An option may hold in any exhibit, so its probabilities are averaged. With no exhibits, all options tie."""
+    if not by_exhibit:
         return [Guess(option, 0.0) for option in options]
-    positions, scores = list(by_shot), np.array(list(by_shot.values()))  # (shots, options)
+    positions, scores = list(by_exhibit), np.array(list(by_exhibit.values()))  # (exhibits, options)
     means = np.logaddexp.reduce(scores, axis=0) - np.log(len(positions))
     return [
         Guess(option, float(mean), positions[best])

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from assistant.reader import Guess, Shot
+from assistant.reader import Exhibit, Guess
 
 
 class Rater:
-    def propose(self, question: str, shots: Sequence[Shot]) -> list[Guess]:
+    def propose(self, question: str, exhibits: Sequence[Exhibit]) -> list[Guess]:
         return []

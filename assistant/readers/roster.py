@@ -8,8 +8,8 @@ from assistant.readers.pointing import GraphPointer, SiglipPointer, YesPointer
 from assistant.readers.siglip import SiglipReader
 from assistant.readers.smolvlm import SmolVLMReader
 from assistant.readers.text import MentionReader, TextReader
+from assistant.second_look.top_five import TopFive
 from assistant.toolbox import Toolbox
-from assistant.top_five import TopFive
 
 
 def roster(toolbox: Toolbox, keep: int = 5) -> list[Reader]:

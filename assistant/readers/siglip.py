@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from assistant.reader import Guess, Shot
+from assistant.reader import Exhibit, Guess
 from assistant.readers.pooling import pictures, pooled
 from assistant.readers.rater import Rater
 from assistant.readers.words import bare
-from models.cache import FeatureCache
-from models.picture import Picture
-from models.siglip import Siglip
+from pretrained.cache import FeatureCache
+from pretrained.lazy_image import LazyImage
+from pretrained.siglip import Siglip
 
 
 class SiglipReader(Rater):
@@ -21,11 +21,11 @@ class SiglipReader(Rater):
         self._siglip = siglip
         self._cache = cache
 
-    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
+    def score(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str]) -> list[Guess]:
         phrases = [bare(option) for option in options]
-        return pooled(options, {at: self.logits(picture, phrases) for at, picture in pictures(shots).items()})
+        return pooled(options, {at: self.logits(picture, phrases) for at, picture in pictures(exhibits).items()})
 
-    def logits(self, picture: Picture, phrases: Sequence[str]) -> list[float]:
+    def logits(self, picture: LazyImage, phrases: Sequence[str]) -> list[float]:
         """The log-odds that each phrase is the picture's caption."""
 
         def compare() -> list[float]:
@@ -33,7 +33,7 @@ class SiglipReader(Rater):
 
         return self._cache.remember(picture.digest, json.dumps([self._siglip.name, phrases]), compare)
 
-    def _vector(self, picture: Picture) -> np.ndarray:
+    def _vector(self, picture: LazyImage) -> np.ndarray:
         recipe = json.dumps([self._siglip.name])
         return np.array(
             self._cache.remember(picture.digest, recipe, lambda: self._siglip.embed_picture(picture).tolist())

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Sequence
 
-from assistant.reader import Guess, Shot
+from assistant.reader import Exhibit, Guess
 from assistant.readers.pooling import distinct, pictures, pooled
-from models.cache import FeatureCache
-from models.picture import Picture
-from models.smolvlm import SmolVLM
+from pretrained.cache import FeatureCache
+from pretrained.lazy_image import LazyImage
+from pretrained.smolvlm import SmolVLM
 
 # Wordings from its training.
 BRIEFLY = "{}\nGive a very brief answer."
@@ -31,27 +31,27 @@ class SmolVLMReader:
         self._smolvlm = smolvlm
         self._cache = cache
 
-    def propose(self, question: str, shots: Sequence[Shot]) -> list[Guess]:
+    def propose(self, question: str, exhibits: Sequence[Exhibit]) -> list[Guess]:
         guesses = []
-        for position, picture in pictures(shots).items():
+        for position, picture in pictures(exhibits).items():
             answer, score = self._answer(picture, BRIEFLY.format(question))
             if len(answer.split()) <= LONGEST_PROPOSAL:
                 guesses.append(Guess(answer.rstrip("."), score, position))
         return distinct(guesses)
 
-    def score(self, question: str, shots: Sequence[Shot], options: Sequence[str]) -> list[Guess]:
+    def score(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str]) -> list[Guess]:
         # It was trained to reply "Answer: B". Asked for a bare letter, or rated by an option's words, it is far worse.
         prompt, replies = by_letter(question, options), [f"Answer: {letter}" for letter in letters(options)]
-        by_shot = {
+        by_exhibit = {
             position: [tokens[-1] for tokens in self._likelihoods(picture, prompt, replies)]
-            for position, picture in pictures(shots).items()
+            for position, picture in pictures(exhibits).items()
         }
-        return pooled(options, by_shot)
+        return pooled(options, by_exhibit)
 
-    def _answer(self, picture: Picture, prompt: str) -> tuple[str, float]:
+    def _answer(self, picture: LazyImage, prompt: str) -> tuple[str, float]:
         recipe = json.dumps([self._smolvlm.name, prompt])
         return self._cache.remember(picture.digest, recipe, lambda: self._smolvlm.answer(picture, prompt))
 
-    def _likelihoods(self, picture: Picture, prompt: str, replies: Sequence[str]) -> list[list[float]]:
+    def _likelihoods(self, picture: LazyImage, prompt: str, replies: Sequence[str]) -> list[list[float]]:
         recipe = json.dumps([self._smolvlm.name, prompt, replies])
         return self._cache.remember(picture.digest, recipe, lambda: self._smolvlm.likelihoods(picture, prompt, replies))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from rapidfuzz.utils import default_process
 
 _ARTICLES = {"a", "an", "the"}
-# Fewer than models.english leaves out: "May", "outside" and "no" can be whole answers.
+# Fewer than pretrained.english leaves out: "May", "outside" and "no" can be whole answers.
 _FUNCTION_WORDS = """
     about and are as at be been by did do does for from had has have he her his how i in into is it its many me my
     of on or our s she that their them they this to us was we were what when where which who why with you

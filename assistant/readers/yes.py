@@ -1,10 +1,10 @@
 """A yes-or-no question to one of the two pretrained readers."""
 
-from models.blip import Blip
-from models.cache import FeatureCache
-from models.picture import Picture
-from models.smolvlm import SmolVLM
+from pretrained.blip import Blip
+from pretrained.cache import FeatureCache
+from pretrained.lazy_image import LazyImage
+from pretrained.smolvlm import SmolVLM
 
 
-def chance_of_yes(model: Blip | SmolVLM, picture: Picture, question: str, cache: FeatureCache) -> float:
+def chance_of_yes(model: Blip | SmolVLM, picture: LazyImage, question: str, cache: FeatureCache) -> float:
     return cache.remember(picture.digest, f"{model.name} {question}", lambda: model.yes(picture, question))

@@ -1,8 +1,7 @@
 import pytest
 
 from albums.library import Library
-
-from .making import by_name, index
+from tests.albums.making import by_name, index
 
 
 @pytest.fixture

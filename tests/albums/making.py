@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 
-from albums.indexer import index_folder
+from albums.indexing.indexer import index_folder
 
 PARIS, LISBON, SYDNEY = (48.8584, 2.2945), (38.7139, -9.1394), (-33.857, 151.215)
 COLOURS = [(220, 30, 30), (30, 200, 30), (30, 30, 220), (230, 230, 40)]

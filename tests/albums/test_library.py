@@ -13,9 +13,8 @@ from hypothesis import strategies as st
 from albums.events import regroup
 from albums.library import Library
 from albums.photo import Limits, Period, Place
-from models.errors import LookbackError
-
-from .making import LISBON, PARIS, SYDNEY, Encoder, by_name, dng, index, listing, names, photo, xmp_of
+from pretrained.errors import LookbackError
+from tests.albums.making import LISBON, PARIS, SYDNEY, Encoder, by_name, dng, index, listing, names, photo, xmp_of
 
 
 @pytest.fixture
@@ -216,9 +215,9 @@ def test_a_folder_shared_by_all_users_is_not_made_private(tmp_path):
 
 def test_listing_and_rescanning_import_no_model_library(library, folder, photos):
     script = """
-import sys, pathlib, types, albums.indexer, albums.library
+import sys, pathlib, types, albums.indexing.indexer, albums.library
 library, encoder = albums.library.Library(pathlib.Path(sys.argv[1])), types.SimpleNamespace(name="fake")
-albums.indexer.index_folder(library, library.folders()[0], encoder, encoder, lambda progress: None)
+albums.indexing.indexer.index_folder(library, library.folders()[0], encoder, encoder, lambda progress: None)
 print(len(list(library.all_photos())), library.counts().searchable, *{"torch", "faiss"} & set(sys.modules))"""
     output = subprocess.check_output([sys.executable, "-c", script, library.home], cwd=Path(__file__).parents[2])
     assert output.split() == [b"7", b"7"]

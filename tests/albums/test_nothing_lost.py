@@ -6,9 +6,8 @@ import pytest
 
 from albums import folders
 from albums.photo import Limits
-from models.errors import LookbackError
-
-from .making import LISBON, Encoder, by_name, index, listing, names, photo, xmp_of
+from pretrained.errors import LookbackError
+from tests.albums.making import LISBON, Encoder, by_name, index, listing, names, photo, xmp_of
 
 
 @pytest.fixture

@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from models.cache import FeatureCache
-from models.detector import Detector
-from models.minilm import MiniLM
-from models.picture import Picture
-from models.siglip import Siglip
+from pretrained.cache import FeatureCache
+from pretrained.detector import Detector
+from pretrained.lazy_image import LazyImage
+from pretrained.minilm import MiniLM
+from pretrained.siglip import Siglip
 from scene_graph.builder import SceneGraphs
 from scene_graph.sentences import sentences
 
 MIDDLE = (0.2, 0.2, 0.8, 0.8)
-RED = Picture("red", lambda: Image.new("RGB", (40, 30), "red"))
+RED = LazyImage("red", lambda: Image.new("RGB", (40, 30), "red"))
 
 
 class OneBoxDetector(Detector):
@@ -74,7 +74,7 @@ def test_the_questions_nouns_are_looked_for(graphs):
 
 def test_a_stored_graph_needs_no_pixels(graphs):
     built = graphs(ScriptedSiglip("car"), car=0.5).of(RED)
-    unreadable = Picture(RED.digest, lambda: pytest.fail("decoded again"))
+    unreadable = LazyImage(RED.digest, lambda: pytest.fail("decoded again"))
     assert sentences(graphs(ScriptedSiglip("car"), car=0.5).of(unreadable, ["Whose car?"])) == sentences(built)
 
 
@@ -95,5 +95,5 @@ def test_the_real_models_describe_a_moon_at_night(tmp_path):
     image = Image.new("RGB", (600, 400), (5, 8, 30))
     ImageDraw.Draw(image).ellipse((220, 100, 380, 260), fill=(235, 235, 225))
     ImageDraw.Draw(image).ellipse((265, 85, 415, 235), fill=(5, 8, 30))
-    graph = SceneGraphs(Detector(), Siglip(), MiniLM(), FeatureCache(tmp_path)).of(Picture("moon", lambda: image))
+    graph = SceneGraphs(Detector(), Siglip(), MiniLM(), FeatureCache(tmp_path)).of(LazyImage("moon", lambda: image))
     assert {"There is a moon.", "It was taken at night, in the dark."} <= {each.text for each in sentences(graph)}

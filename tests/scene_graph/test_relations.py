@@ -3,7 +3,7 @@ import pytest
 import torch
 from PIL import Image
 
-from models.minilm import MiniLM
+from pretrained.minilm import MiniLM
 from scene_graph.objects import Thing
 from scene_graph.predicates import possible_phrases
 from scene_graph.relation_network import RelationNetwork, all_pairs

@@ -9,16 +9,16 @@ import pytest
 import uvicorn
 from playwright.sync_api import sync_playwright
 
-from ui.housekeeper import Housekeeper
-from ui.server import listen, web_app
+from ui.web.background import BackgroundWork
+from ui.web.server import listen, web_app
 
 
 @contextmanager
 def serving(assistant, folder=None, password=""):
     listener, door = listen("127.0.0.1", 0, password)
-    housekeeper = Housekeeper(assistant, folder, lambda progress: None, lambda problem: None)
+    background = BackgroundWork(assistant, folder, lambda progress: None, lambda problem: None)
     config = uvicorn.Config(
-        web_app(assistant, housekeeper, door, lambda: None), log_level="error", timeout_graceful_shutdown=1
+        web_app(assistant, background, door, lambda: None), log_level="error", timeout_graceful_shutdown=1
     )
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

@@ -1,0 +1,1 @@
+"""What a file says: its pixels, its tags, its sidecars and its name."""

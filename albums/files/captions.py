@@ -1,0 +1,88 @@
+"""Tells what a person wrote from what a camera, a program or a file system filled in."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from albums.files.dates import MONTHS
+from albums.text import fold
+
+MAX_TEXT = 4000  # characters of one caption or keyword
+
+_MAKERS = (
+    "agfa|benq|canon|casio|dji|fujifilm|gopro|hp|huawei|jenoptik|kodak|konica|leica|lg|medion|minolta|nikon|"
+    "olympus|panasonic|pentax|praktica|ricoh|rollei|samsung|sanyo|sony|traveler|vivitar|xiaomi"
+)
+_PROGRAMS = (
+    r"gimp|vsco\w*|snapseed|photoshop|adobe|lightroom|picasa|instagram|hipstamatic|picsart|canva|imagemagick|"
+    r"irfanview|acd\w*|paint net|polarr|pixlr|inkscape|darktable|rawtherapee|ffmpeg|gopro|dji|i ?phone|ipad|android"
+)
+# Each must match the whole folded text.
+_BOILERPLATE = re.compile(
+    "|".join(
+        [
+            rf"({_MAKERS})( (?>{_MAKERS}|digital|still|camera|dsc|csc|pictures?|techwin|ltd|co|[a-z]*\d\w*))+",
+            r"(\w+ ){0,2}digital (still )?camera|digital (image|photo|still)",
+            r"dcf \d \d|exif jpeg\w*( \w+)?|vluu .*|digimax .*",
+            rf"(processed|created|made|edited|generated|converted|taken|shot|saved) (with|by|in|on|using) "
+            rf"(the )?({_PROGRAMS})( \w+){{0,5}}",
+            r"(processed|created|generated|encoded|compressed|optimi[sz]ed) (with|using) \w+( \d+)*",
+            r"creator gd jpeg.*|lead technologies.*|file written by .*|intel r jpeg.*|lavc\d.*|apple ?mark",
+            r"(binary|ascii|unicode|user|jpeg) ?comments?|charset \w+( binary comment)?",
+            r"default|untitled( \d+)?|no title|none|null|unknown|description|caption|title|image|picture|photo|camera",
+            r"screen ?shot|my beautiful picture|smart capture|dcim.*|oplus \d+|mediatek.*|maker ?\w* date .*",
+            r"(cof|dav|sdr|hdr|mde|rbt|rpt|bty|btf|bst|ptr|nor|fbt|rhdr|ozedf|edf|smacap)( ?(soft|vivi|pl|bright))?",
+            r"(img|dsc[nf]?|mg|pict|pxl|mvimg|imgp|cimg|sam|gopr|dji|scan|image|photo|p) ?e?\d[\d ]*",
+            r"(?=.*\d)[0-9a-f ]{24,}",
+        ]
+    )
+)
+_MACHINE_TEXT = re.compile(
+    r"\S+\.(jpe?g|png|hei[cf]|tiff?|dng|cr[23]|nef|arw|raw)"  # a file's name
+    r"|[{<].*[}>]"  # JSON or XML
+    r"|(\w+ ?(= ?|: ?(?=[-\d]))[^\s;,]+[;,\s]+){3}.*"  # a list of settings
+    r"|ImageJ=.*",
+    re.IGNORECASE,
+)
+_FILING_WORDS = {*MONTHS, *(month[:3] for month in MONTHS)} | set(
+    "album albums all and android backup backups camera copy dcim desktop documents download downloads "  # noqa: SIM905
+    "edited edits export exported exports files folder from google heic icloud image images img imgs import "
+    "imported imports iphone jpeg jpg library masters media misc my new of original originals phone photo photos "
+    "pics picture pictures raw roll saved sent takeout temp tmp unsorted untitled uploads whatsapp".split()
+)
+
+
+def tidy(text: str) -> str:
+    """Composed accents, single spaces and no control characters. A NUL ends the text, as it does in EXIF."""
+    text = unicodedata.normalize("NFC", text.split("\0")[0][:MAX_TEXT])
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]", " ", text).split())
+
+
+def distinct(texts: Iterable[str]) -> list[str]:
+    """Tidied, without repeats, and without the "????" that an old format makes of letters that it lacks."""
+    first: dict[str, str] = {}
+    for text in map(tidy, texts):
+        if text.strip("? "):
+            first.setdefault(text.casefold(), text)
+    return list(first.values())
+
+
+def written_by_people(captions: Iterable[str], equipment: Iterable[str] = ()) -> list[str]:
+    """Without boilerplate. `equipment` is the file's own make, model, software and owner, which cameras repeat."""
+    own = {f"{name}{ending}" for name in map(fold, equipment) for ending in ("", " image", " camera") if name}
+    return [
+        caption
+        for caption in distinct(captions)
+        if any(unicodedata.category(char) in ("Lu", "Ll", "Lo", "So") for char in caption.replace("\ufffd", ""))
+        and not (fold(caption) in own or _BOILERPLATE.fullmatch(fold(caption)[:200]))
+        and not _MACHINE_TEXT.fullmatch(caption)
+    ]
+
+
+def album_title(folders: Sequence[str]) -> str:
+    """The innermost of the folder names that says more than a date, a number or how files are kept."""
+    for name in map(tidy, reversed(folders)):
+        words = re.findall(r"[^\W\d]+", re.sub(r"^\d{3}[a-z\d ]{2,5}$", "", fold(name)))  # 100CANON
+        if any(word not in _FILING_WORDS and (len(word) > 1 or not word.isascii()) for word in words):
+            return name
+    return ""

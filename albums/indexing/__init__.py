@@ -1,0 +1,1 @@
+"""From a folder to the library: the scan, then the passes, cheapest first."""

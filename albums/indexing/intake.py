@@ -1,0 +1,101 @@
+"""Indexing's first pass: new and changed files are read into the store, with no model and no pixels."""
+
+import os
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+
+from albums.events import regroup
+from albums.files import raw
+from albums.files.decode import NotAnImageError, UnreadableError
+from albums.files.metadata import Reading, read_photo
+from albums.indexing.identity import identify
+from albums.indexing.prefetch import prefetched
+from albums.indexing.progress import READING, OnProgress, Progress
+from albums.indexing.scan import RETRY, Scan
+from albums.library import VIDEO, Library
+from albums.merge import merge_photos
+
+BATCH = 128
+_IMAGES = raw.SUFFIXES | set(
+    ".avif .bmp .gif .heic .heif .hif .jfif .jp2 .jpe .jpeg .jpg .jxl .mpo .png .psd .tif .tiff .webp".split()  # noqa: SIM905
+)
+_VIDEOS = set(".3gp .avi .flv .m2ts .m4v .mkv .mov .mp .mp4 .mpeg .mpg .mts .mv .webm .wmv".split())  # noqa: SIM905
+_VIDEO_BRANDS = (b"qt", b"mp4", b"iso", b"3g", b"M4V", b"avc")
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    path: Path
+    signature: str
+    reading: Reading | None = None
+    reason: str | None = None  # why it is skipped; a file that never claimed to be a photo needs none
+
+
+def take_in(library: Library, root: Path, found: Scan, paths: list[str], on_progress: OnProgress) -> None:
+    """Each batch is one transaction, so an interrupted run goes on where it stopped."""
+
+    def read(path: str) -> _Outcome:
+        return _read(Path(path), found.signatures[path], [Path(name) for name in found.sidecars.get(path, [])], root)
+
+    done = 0
+    for outcomes in prefetched(read, paths, BATCH):
+        with library.store.writing() as db:
+            if root not in library.folders():  # forgotten meanwhile
+                return
+            excluded = library.excluded()
+            for outcome in outcomes:
+                if not any(outcome.path.is_relative_to(folder) for folder in excluded):
+                    _record(db, library, outcome)
+        done += len(outcomes)
+        on_progress(Progress(READING, done, len(paths)))
+
+
+def settle(library: Library) -> None:
+    if library.store.value("SELECT ungrouped FROM state"):
+        with library.store.writing() as db:
+            regroup(db)
+
+
+def _read(path: Path, signature: str, sidecars: list[Path], root: Path) -> _Outcome:
+    try:
+        try:
+            return _Outcome(path, signature, read_photo(path, sidecars, root))
+        except NotAnImageError as error:
+            return _Outcome(path, signature, reason=_what_else(path, str(error)))
+    except UnreadableError as error:
+        return _Outcome(path, signature, reason=str(error))
+    except OSError as error:
+        return _Outcome(path, RETRY, reason=f"could not be read: {error.strerror or error}")
+
+
+def _what_else(path: Path, unknown: str) -> str | None:
+    with path.open("rb") as file:
+        head = file.read(12)
+    if path.suffix.lower() in _VIDEOS or (head[4:8] == b"ftyp" and head[8:].startswith(_VIDEO_BRANDS)):
+        return VIDEO
+    if path.suffix.lower() in _IMAGES:
+        return unknown if head else "the file is empty"
+    return None
+
+
+def _record(db: sqlite3.Connection, library: Library, outcome: _Outcome) -> None:
+    key, reading = os.fsencode(outcome.path), outcome.reading
+    before, facts = db.execute("SELECT photo, facts FROM files WHERE path = ?", (key,)).fetchone() or (None, None)
+    photo: int | None
+    if reading:
+        photo, facts = identify(db, library.derived, outcome.path, reading), reading.facts.to_json()
+        db.execute("DELETE FROM files WHERE photo = ? AND NOT available", (photo,))  # it has moved here
+    elif outcome.signature == RETRY:  # out of reach for now, which costs it nothing
+        photo = before
+    else:
+        photo = facts = None
+    db.execute("DELETE FROM files WHERE path = ?", (key,))
+    available = outcome.signature != RETRY
+    db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (key, outcome.signature, available, photo, facts))
+    reasons = reading.ignored if reading else {outcome.path: outcome.reason} if outcome.reason else {}
+    db.executemany(
+        "INSERT INTO skipped VALUES (?, ?, ?)",
+        [(key, os.fsencode(path), reason.encode(errors="replace").decode()) for path, reason in reasons.items()],
+    )
+    merge_photos(db, filter(None, [before, photo]))

@@ -1,0 +1,1 @@
+"""Coordinates and names to places, with no network."""

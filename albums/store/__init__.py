@@ -1,0 +1,1 @@
+"""Where the library is kept: SQL, migrations, vectors, thumbnails and cached results."""

@@ -1,0 +1,74 @@
+"""Reads what is written in a photo. OCR spells well; a reader knows which sign is meant, but may make words up."""
+
+import math
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+
+from albums.text import fold
+from assistant.reader import Exhibit, Reader
+from assistant.wording import MAX_VALUE_WORDS
+from pretrained.lazy_image import LazyImage, crop
+from pretrained.ocr import Line
+
+# All scores are log-probabilities, before they are made to add up.
+SURE = -0.3  # below it, the reader looks again from closer up
+CONFIRMED = 1.0  # added where OCR saw much the same words
+POINTED_AT = -0.4  # OCR's own spelling of the sign that the reader read
+UNPROMPTED = -2.0  # the largest of the other signs
+SAME_WORDS = 80  # fuzzy match, out of 100
+LEAST_CLOSE_UP = 0.2  # of the photo's side
+
+
+def readings(asked: str, picture: LazyImage, lines: Sequence[Line], reader: Reader) -> dict[str, float]:
+    guesses = reader.propose(asked, [Exhibit(picture)])[:1]
+    if lines and all(guess.score < SURE for guess in guesses):
+        guesses += reader.propose(asked, [Exhibit(_close_up(picture, lines))])[:1]
+    said = [(guess.answer.strip(' ."'), guess.score) for guess in guesses if fold(guess.answer)]
+    scored = [(text, likelihood + CONFIRMED * _agrees(text, lines)) for text, likelihood in said]
+    tallest = max(map(_height, lines), default=1.0)
+    for block in _blocks(lines):
+        by_size = UNPROMPTED + math.log(max(map(_height, block)) / tallest)
+        scored.append((_joined(block), POINTED_AT if any(_agrees(text, block) for text, _ in said) else by_size))
+    best = {fold(text): (text, score) for text, score in sorted(scored, key=lambda pair: pair[1])}
+    return dict(best.values())
+
+
+def _agrees(text: str, lines: Sequence[Line]) -> bool:
+    return fuzz.partial_ratio(fold(text), fold(_joined(lines))) >= SAME_WORDS
+
+
+def _close_up(picture: LazyImage, lines: Sequence[Line]) -> LazyImage:
+    lefts, tops, rights, bottoms = zip(*(line.box for line in lines), strict=True)
+    x, y = (min(lefts) + max(rights)) / 2, (min(tops) + max(bottoms)) / 2
+    reach = max(max(rights) - min(lefts), max(bottoms) - min(tops), LEAST_CLOSE_UP) / 2
+    box = (x - reach, y - reach, x + reach, y + reach)
+    # Under this digest its results are cached inside the photo's folder, and are forgotten with it.
+    return LazyImage(f"{picture.digest}/close-up", lambda: crop(picture.load(), box, margin=0.25))
+
+
+def _blocks(lines: Sequence[Line]) -> list[list[Line]]:
+    """Lines that stand close together, as on one sign, as long as they fit in a value."""
+    blocks: list[list[Line]] = []
+    for line in lines:
+        fitting = (block for block in blocks if len(_joined([*block, line]).split()) <= MAX_VALUE_WORDS)
+        if block := next((block for block in fitting if _adjoins(block[-1], line)), None):
+            block.append(line)
+        else:
+            blocks.append([line])
+    return blocks
+
+
+def _adjoins(one: Line, other: Line) -> bool:
+    reach = min(_height(one), _height(other))
+    across = max(one.box[0], other.box[0]) - min(one.box[2], other.box[2])
+    down = max(one.box[1], other.box[1]) - min(one.box[3], other.box[3])
+    return max(across, down) < reach
+
+
+def _height(line: Line) -> float:
+    return max(line.box[3] - line.box[1], 1e-3)
+
+
+def _joined(lines: Sequence[Line]) -> str:
+    return " ".join(line.text for line in lines)

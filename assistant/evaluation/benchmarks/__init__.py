@@ -1,0 +1,1 @@
+"""The public benchmarks, each read into one shape."""

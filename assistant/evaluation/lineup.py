@@ -1,0 +1,85 @@
+"""Builds the panels that answer a benchmark under given settings."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from assistant.evaluation.benchmarks.benchmark import Benchmark, Case
+from assistant.evaluation.prior import AnswerPrior, unseen
+from assistant.evaluation.settings import SecondLook, Settings, Weights
+from assistant.reader import Exhibit
+from assistant.readers.choice import Chosen
+from assistant.readers.focused import Spotlight
+from assistant.readers.fusion import Fusion
+from assistant.readers.networks.trained import TrainedReader
+from assistant.readers.panel import Panel
+from assistant.readers.roster import pointing_roster, roster
+from assistant.second_look.matcher import CosineMatcher
+from assistant.toolbox import Toolbox
+from pretrained.errors import LookbackError
+
+# No pointing questions were at hand to fit on, so the readers' log-odds count alike.
+POINTING = Fusion({"siglip": 1.0, "blip": 1.0}, {"siglip": 1.0, "blip": 1.0, "smolvlm-yes": 1.0})
+
+
+Ranker = Callable[[str, Sequence[Exhibit]], list[int]]  # the exhibits' positions, the best evidence first
+
+
+@dataclass(frozen=True)
+class Lineup:
+    panels: dict[bool, Panel]  # by whether a case is a pointing one
+    rank: Ranker
+    weights: Weights  # those in fact used
+    fingerprint: str  # changes with whatever could change an answer
+
+    @classmethod
+    def build(
+        cls, toolbox: Toolbox, benchmark: Benchmark, cases: Sequence[Case], settings: Settings, lead: Chosen | None
+    ) -> "Lineup":
+        if settings.second_look is SecondLook.NO_MATCHER:
+            toolbox = replace(toolbox, matcher=CosineMatcher(toolbox.minilm))
+        readers = roster(toolbox, keep=1) if settings.second_look is SecondLook.TOP_ONE else roster(toolbox)
+        lessons = unseen(benchmark.lessons, cases) if settings.weights is Weights.FITTED and not lead else []
+        if lessons:
+            readers.append(AnswerPrior(lessons))
+        panels = {}
+        if any(not case.pointing for case in cases):
+            panel = Panel(readers, Fusion.load(benchmark.name if lessons else "chat"))
+            panels[False] = _retrying(panel.led_by(lead.reader) if lead else panel, settings.second_look)
+        if any(case.pointing for case in cases):
+            if lead:
+                raise LookbackError("--reader is for telling questions. Give the telling file in place of its folder.")
+            panels[True] = _retrying(Panel(pointing_roster(toolbox), POINTING), settings.second_look)
+        rank = lead.reader.evidence if lead and isinstance(lead.reader, TrainedReader) else Spotlight.of(toolbox).rank
+        return cls(panels, rank, Weights.FITTED if lessons else Weights.CHAT, _fingerprint(settings, lessons, lead))
+
+    def readers(self) -> dict[str, list[str]]:
+        """The names of the readers in each look."""
+        fusions = [panel.fusion for panel in self.panels.values()]
+        return {
+            "first": list(dict.fromkeys(name for fusion in fusions for name in fusion.first)),
+            "second": list(dict.fromkeys(name for fusion in fusions for name in fusion.second)),
+        }
+
+
+def _retrying(panel: Panel, second_look: SecondLook) -> Panel:
+    if second_look in (SecondLook.PAPER, SecondLook.TOP_ONE):
+        return Panel(panel.readers.values(), replace(panel.fusion, second={"graph": 1.0}))
+    if second_look is SecondLook.RUNNER_UP:
+        return Panel(panel.readers.values(), replace(panel.fusion, second=panel.fusion.first))
+    return panel
+
+
+def _fingerprint(settings: Settings, lessons: Sequence[Case], lead: Chosen | None) -> str:
+    """A hash of the settings, the prior's lessons, and the code and weights that answer."""
+    digest = hashlib.sha256(json.dumps([asdict(settings), lead and lead.identity]).encode())
+    root = Path(__file__).parents[2]
+    for package in ("pretrained", "scene_graph", "assistant"):
+        for path in sorted((root / package).rglob("*")):
+            if path.suffix in (".py", ".json", ".toml", ".safetensors"):
+                digest.update(path.read_bytes())
+    for lesson in lessons:
+        digest.update(json.dumps([lesson.question, lesson.answer, lesson.options]).encode())
+    return digest.hexdigest()

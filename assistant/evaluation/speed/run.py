@@ -1,0 +1,83 @@
+"""Runs the parts, and sets each figure beside its baseline."""
+
+import multiprocessing
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from assistant.evaluation.speed import answering, indexing, parity, scale
+from assistant.evaluation.speed.measuring import sample_photos
+from pretrained import hub, names
+
+T = TypeVar("T")
+
+SERVED = 100_000
+
+
+@dataclass(frozen=True)
+class Figure:
+    work: str
+    value: float
+    unit: str = ""
+    baseline: float | None = None
+    against: str = ""  # what the baseline is
+
+
+def measure(originals: Sequence[Path], parts: Collection[str], sizes: Sequence[int], room: Path) -> Iterator[Figure]:
+    """Without `originals`, enlarged sample photos are indexed. Its files are made in `room`, and removed."""
+    for name in names.USES:
+        hub.fetch(name)
+    os.environ.update(TRANSFORMERS_VERBOSITY="error", HF_HUB_DISABLE_PROGRESS_BARS="1")  # for the baselines' processes
+    with tempfile.TemporaryDirectory(dir=room) as folder:
+        scratch = Path(folder)
+        samples = _apart(sample_photos, scratch / "samples")
+        if "index" in parts:
+            yield from _indexing(originals or samples, scratch)
+        if "scale" in parts:
+            yield from _scale(sizes, scratch)
+        if "answers" in parts:
+            yield from _answers(samples, scratch)
+        if "parity" in parts:
+            exact, quick = (_apart(parity.outputs, originals or samples, exact) for exact in (True, False))
+            yield Figure("Memory, four models", float(quick["memory"]), "GB", float(exact["memory"]), "as published")
+            yield from (Figure(name, float(value)) for name, value in parity.compare(exact, quick).items())
+
+
+def _indexing(originals: Sequence[Path], scratch: Path) -> Iterator[Figure]:
+    stock, own = (_apart(work, originals, scratch) for work in (indexing.stock_loop, indexing.index))
+    yield Figure("Index a photo", own["photo"], "s", stock["photo"], "stock SigLIP loop")
+    yield Figure("Dates and places usable", own["metadata"], "s", own["whole"], "full indexing")
+    yield Figure("Memory, indexing", own["memory"], "GB")
+    again = _apart(indexing.rescan, scratch)
+    yield Figure(f"Rescan {indexing.RESCANNED:,} files", again["rescan"], "s", again["walk"], "walk with stat")
+
+
+def _scale(sizes: Sequence[int], scratch: Path) -> Iterator[Figure]:
+    smallest: dict[str, float] = {}
+    for size in sorted(sizes):
+        found = _apart(scale.build, scratch / "scale", size) | _apart(scale.ask, scratch / "scale")
+        shutil.rmtree(scratch / "scale")
+        for name, unit in (("start-up", "s"), ("question", "s"), ("slowest", "s"), ("memory", "GB"), ("disk", "GB")):
+            against = f"{min(sizes):,} photos" if smallest else ""
+            yield Figure(f"{size:,} photos: {name}", found[name], unit, smallest.get(name), against)
+        smallest = smallest or found
+
+
+def _answers(samples: Sequence[Path], scratch: Path) -> Iterator[Figure]:
+    _apart(scale.build, scratch / "served", SERVED, 0.0)  # with no subjects: it has no pixels for a reader to check
+    stock = _apart(answering.stock_blip, samples)["question"]
+    cold, ready = (_apart(answering.serve, scratch / "served", samples, prepared) for prepared in (False, True))
+    yield Figure("A visual question", (cold["first"] + ready["first"]) / 2, "s", stock, "stock BLIP")
+    yield Figure("A follow-up", (cold["follow-up"] + ready["follow-up"]) / 2, "s", stock, "stock BLIP")
+    yield Figure("That's wrong", ready["wrong"], "s", cold["wrong"], "nothing prepared")
+    yield Figure(f"Memory, serving {SERVED:,} photos", max(cold["memory"], ready["memory"]), "GB")
+
+
+def _apart(work: Callable[..., T], *arguments: Any) -> T:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()

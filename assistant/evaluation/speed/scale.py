@@ -1,0 +1,67 @@
+"""Questions that need no second check, on synthetic libraries."""
+
+import functools
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+
+from albums import synthetic
+from albums.library import Library
+from assistant.evaluation.speed.measuring import abstract_picture, peak_gigabytes, seconds
+from pretrained import names
+
+TOWNS = ("Lisbon", "Oslo", "Kyoto", "Lima")
+RARE = ("lighthouse", "owl", "tractor", "violin", "giraffe", "igloo")  # each is in ten photos, whatever the size
+COMMON = "sunset"  # in one photo in a hundred
+WARMING = "When did we see the igloo in Lima?"
+QUESTIONS = (
+    "When did we last see a lighthouse?",
+    "Where did we see the owl?",
+    "Show me the tractor",
+    "When did I first photograph a violin?",
+    "Where did we see a giraffe in 2000?",
+    "Show me a sunset",
+    "When was I last in Lisbon?",
+    "Where were we in January 2000?",
+    "Show me photos from Oslo",
+)
+SPREAD, PLANTED = 0.005, 0.25
+
+
+def build(home: Path, size: int, planted: float = PLANTED) -> dict[str, float]:
+    """The vectors scatter around an abstract picture's. Some are moved towards one subject, and no other."""
+    from pretrained.siglip import Siglip
+
+    siglip, chance = Siglip(), np.random.default_rng(0)
+    centre, phrases = siglip.embed_images([abstract_picture()])[0], siglip.embed_texts([*RARE, COMMON])
+    directions = np.linalg.pinv(phrases).T
+
+    def pixels_of(ids: range) -> np.ndarray:
+        vectors, numbers = centre + SPREAD * chance.standard_normal((len(ids), 768), np.float32), np.array(ids)
+        for at, direction in enumerate(directions):
+            vectors[numbers % (size // 10 if at < len(RARE) else 100) == at + 1] += planted * direction
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    library = Library(home)
+    synthetic.fill(library, size, TOWNS, (names.SIGLIP, names.MINILM), pixels_of)
+    return {"disk": library.store.file.stat().st_size / 1e9}
+
+
+def ask(home: Path) -> dict[str, float]:
+    """Start-up runs from before torch is imported to the first answer. No question is asked twice."""
+    opened = []
+
+    def start() -> None:
+        from assistant import Assistant
+
+        opened.append(Assistant.open(home))
+        opened[0].conversation().say(WARMING)
+
+    def answer(question: str) -> None:
+        if not opened[0].conversation().say(question).photos:
+            raise RuntimeError(f"“{question}” found nothing, so its time would mean nothing")
+
+    start_up = seconds(start)
+    times = [seconds(functools.partial(answer, question)) for question in QUESTIONS]
+    return {"start-up": start_up, "question": fmean(times), "slowest": max(times), "memory": peak_gigabytes()}

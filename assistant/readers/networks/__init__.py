@@ -1,0 +1,1 @@
+"""The four published networks, which users train themselves."""

@@ -1,0 +1,1 @@
+"""The paper's second look: the matcher and the top five."""

@@ -1,0 +1,29 @@
+import faiss
+import numpy as np
+import pytest
+
+from albums import synthetic
+from albums.library import Library
+from albums.photo import Limits
+from albums.store import vectors
+
+VECTORS = np.random.default_rng(0).normal(size=(501, 8)).astype(np.float16).astype(np.float32)
+
+
+@pytest.mark.parametrize("has_gpu", [False, True])
+@pytest.mark.parametrize("among", [range(1, 501), range(30, 501), range(26, 51)])
+def test_limits_apply_before_the_ranking(tmp_path, monkeypatch, has_gpu, among):
+    copies = []
+    monkeypatch.setattr(faiss, "get_num_gpus", lambda: int(has_gpu))
+    monkeypatch.setattr(
+        faiss, "index_cpu_to_all_gpus", lambda index, ngpu: copies.append(index) or index, raising=False
+    )
+    monkeypatch.setattr(vectors, "GPU_RESULTS", 100)
+    library = Library(tmp_path)
+    synthetic.fill(library, 500, ["Lisbon", "Oslo"], ("pixels", "text"), lambda ids: VECTORS[ids])
+
+    found = library.similar("pixels", "pixels", VECTORS[0], list(among), 20)
+
+    assert [id for id, _ in found] == sorted(among, key=lambda id: -VECTORS[id] @ VECTORS[0])[:20]
+    assert [copy.ntotal for copy in copies] == [500] * has_gpu
+    assert library.select(Limits(places=("oslo",))) == list(range(26, 51))

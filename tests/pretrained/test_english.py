@@ -1,0 +1,27 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pretrained.english import content_words, plural, singular, with_article, with_ing
+
+
+@pytest.mark.parametrize(
+    ("one", "many"), [("person", "people"), ("bus", "buses"), ("wine glass", "wine glasses"), ("sheep", "sheep")]
+)
+def test_number(one, many):
+    assert (plural(one), singular(many)) == (many, one)
+
+
+def test_content_words_leave_out_grammar():
+    assert content_words("What’s on the children's plates?") == {"child", "plate"}
+
+
+def test_forms():
+    assert [with_ing(each) for each in ("sit on", "near", "in front of")] == ["sitting on", "near", "in front of"]
+    assert [with_article(each) for each in ("umbrella", "uniform")] == ["an umbrella", "a uniform"]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text())
+def test_any_text_gives_whole_words(text):
+    assert all(word and " " not in word for word in content_words(text))

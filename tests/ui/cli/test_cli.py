@@ -1,0 +1,65 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pretrained import names
+
+ROOT = Path(__file__).parents[3]
+
+
+@pytest.fixture
+def lookback(scripted):
+    def run(*arguments, flags=()):
+        command = [sys.executable, *flags, ROOT / "app.py", *arguments]
+        environment = os.environ | {"LOOKBACK_HOME": str(scripted.library.home)}
+        return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
+
+    return run
+
+
+@pytest.mark.parametrize("command", ["--help", "status", "index"])
+def test_quick_commands_do_not_import_torch(scripted, lookback, command):
+    with scripted.library.store.writing() as db:
+        db.execute("UPDATE vectors SET model = iif(channel = 'pixels', ?, ?)", (names.SIGLIP, names.MINILM))
+    ran = lookback(command, *[scripted.folder] * (command == "index"), flags=["-X", "importtime"])
+    assert ran.returncode == 0 and " torch" not in ran.stderr
+
+
+def test_photos_lists_json_without_loading_torch(scripted, lookback):
+    listed = lookback("photos", "--json", flags=["-X", "importtime"])
+    rows = {Path(row["paths"][0]).name: row for row in map(json.loads, listed.stdout.splitlines())}
+    assert rows["fox.jpg"]["paths"] == [str(scripted.folder / "fox.jpg")]
+    assert [rows["fox.jpg"][key] for key in ("taken", "caption", "width")] == ["2019-07-14T10:00:00", "A walk", 48]
+    assert (rows["bride.jpg"]["people"], rows["scan.jpg"]["place"]) == (["Anna Berg"], None)
+    assert " torch" not in listed.stderr
+
+
+@pytest.mark.parametrize("command", ["index", "serve"])
+def test_a_missing_folder_gets_one_clear_line(lookback, tmp_path, command):
+    failed = lookback(command, tmp_path / "nowhere")
+    assert (failed.returncode, failed.stdout) == (1, "")
+    assert failed.stderr.strip() == f"lookback: There is no folder {tmp_path / 'nowhere'}."
+
+
+def test_corrections_can_be_listed_and_undone(scripted, lookback):
+    correction = scripted.library.corrections.add("person", [1], "Tom")
+    assert "Tom in 1 photo" in lookback("corrections").stdout
+    lookback("corrections", "--undo", str(correction.id))
+    assert scripted.library.corrections.all() == []
+
+
+def test_forget_empties_the_library_and_keeps_the_files(scripted, lookback):
+    assert lookback("forget", scripted.folder).stdout == "Forgot 9 photos.\n"
+    assert "Photos: 0" in lookback("status").stdout
+    assert len(list(scripted.folder.iterdir())) == 9
+
+
+def test_the_command_reference_is_current():
+    """To renew it: typer ui.cli.main utils docs --name lookback --title Commands --output docs/commands.md"""
+    arguments = ["ui.cli.main", "utils", "docs", "--name", "lookback", "--title", "Commands"]
+    made = subprocess.check_output([sys.executable, "-m", "typer", *arguments], cwd=ROOT, encoding="utf-8")
+    assert made.strip() == (ROOT / "docs" / "commands.md").read_text(encoding="utf-8").strip()

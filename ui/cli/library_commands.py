@@ -1,0 +1,110 @@
+"""The commands that fill, list and trim the library."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from albums.photo import Photo
+from assistant.wording import plural
+from pretrained import hub, names
+from pretrained.hardware import expected_device
+from ui.cli.home import open_library
+from ui.cli.terminal import progress_bars, remark, say, say_json
+
+SKIPPED_LISTED = 20
+AsJson = Annotated[bool, typer.Option("--json", help="JSON, one object a line.")]
+
+
+def index(folder: Path) -> None:
+    """Add or refresh a folder. Returns when every photo is searchable."""
+    from albums.indexing.indexer import index_folder
+    from pretrained.lazy_encoders import encoders
+
+    library = open_library()
+    with progress_bars() as on_progress:
+        summary = index_folder(library, folder, *encoders(), on_progress)
+    root = folder.expanduser().resolve()
+    skipped = [(path, reason) for path, reason in library.skipped() if path.is_relative_to(root)]
+    for path, reason in skipped[:SKIPPED_LISTED]:
+        remark(f"Skipped {path}: {reason}")
+    if len(skipped) > SKIPPED_LISTED:
+        remark(f"and {len(skipped) - SKIPPED_LISTED:,} more, which “lookback status” lists.")
+    say(
+        f"{plural(summary.photos, 'photo')} in {root}. Files new or changed: {summary.read:,}; "
+        f"gone: {summary.removed:,}; skipped: {summary.skipped:,}."
+    )
+
+
+def photos(as_json: AsJson = False) -> None:
+    """List what the library knows."""
+    for photo in open_library().all_photos():
+        if as_json:
+            say_json(_row(photo))
+        else:
+            details = (photo.taken, photo.place, photo.caption, None if photo.available else "(unavailable)")
+            say("  ".join(str(part) for part in (photo.paths[0], *details) if part).replace("\n", " "))
+
+
+def status() -> None:
+    """Show counts, skipped files with their reasons, the models and the device."""
+    library = open_library()
+    counts, skipped = library.counts(), library.skipped()
+    say(f"Library: {library.home}")
+    say(f"Photos: {counts.photos:,} ({counts.searchable:,} searchable, {counts.unavailable:,} unavailable)")
+    for label, folders in (("Folder", library.folders()), ("Excluded", library.excluded())):
+        for folder in folders:
+            say(f"{label}: {folder}")
+    say(f"Skipped: {plural(counts.skipped, 'file')}, of which {plural(counts.videos, 'video')}")
+    for reason, count in Counter(reason for _, reason in skipped).most_common():
+        say(f"  {reason} ({count:,})")
+        for path in (path for path, why in skipped if why == reason):
+            say(f"    {path}")
+    say("Models:")
+    for name, use in names.USES.items():
+        say(f"  {name}: {use}, {'downloaded' if hub.downloaded(name) else 'downloads on first use'}")
+    say(f"Device: {expected_device()}")
+
+
+def corrections(
+    undo: Annotated[int | None, typer.Option(help="Take back the correction with this number.")] = None,
+) -> None:
+    """List the stored corrections, or undo one."""
+    from assistant.corrections import describe, listing
+
+    library = open_library()
+    say(listing(library).text if undo is None else f"Undone: {describe(library.corrections.undo(undo))}.")
+
+
+def forget(folder: Path) -> None:
+    """Remove a folder's photos from the library, with all that was derived from them. The files stay."""
+    say(f"Forgot {plural(open_library().forget(folder), 'photo')}.")
+
+
+def exclude(folder: Path) -> None:
+    """Forget a private sub-folder, and leave it out from now on."""
+    say(f"Excluded {folder}, and forgot {plural(open_library().exclude(folder), 'photo')}.")
+
+
+def include(folder: Path) -> None:
+    """End a folder's exclusion."""
+    open_library().include(folder)
+    say(f"The photos in {folder} return when it is next indexed.")
+
+
+def _row(photo: Photo) -> dict[str, Any]:
+    return {
+        "paths": [str(path) for path in photo.paths],
+        "taken": photo.taken,
+        "lat": photo.lat,
+        "lon": photo.lon,
+        "place": str(photo.place) if photo.place else None,
+        "place_source": photo.place.source if photo.place else None,
+        "width": photo.width,
+        "height": photo.height,
+        "caption": photo.caption,
+        "keywords": photo.keywords,
+        "people": photo.people,
+        "available": photo.available,
+    }

@@ -1,0 +1,48 @@
+"""The command line."""
+
+import io
+import sys
+
+import typer
+
+from pretrained.errors import LookbackError
+from ui.cli import chat_commands, library_commands
+from ui.cli.bench_command import bench
+from ui.cli.eval_command import evaluate
+from ui.cli.terminal import remark
+from ui.cli.train_command import train
+
+cli = typer.Typer(
+    name="lookback",
+    help="Ask questions about your photos. Nothing leaves this machine unless you name a server.",
+    epilog="LOOKBACK_HOME names the library's folder. The default is your user data folder.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    chat_commands.serve,
+    library_commands.index,
+    chat_commands.ask,
+    library_commands.photos,
+    library_commands.status,
+    library_commands.corrections,
+    library_commands.forget,
+    library_commands.exclude,
+    library_commands.include,
+    train,
+    bench,
+):
+    cli.command()(command)
+cli.command("eval")(evaluate)
+
+
+def main() -> None:
+    for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="replace")
+    try:
+        cli()
+    except (LookbackError, OSError) as error:
+        remark(f"lookback: {error}")
+        sys.exit(1)
