@@ -13,8 +13,8 @@ from albums.files import dates
 from albums.files.captions import tidy
 from albums.merge import merge_photos
 from albums.store.database import AMONG, Store, id_list
-from albums.text import fold
 from pretrained.errors import LookbackError
+from pretrained.words import fold
 
 Kind = Literal["place", "date", "person", "event_name", "not_subject"]
 MAX_VALUE = 200
@@ -35,7 +35,7 @@ class Corrections:
 
     def add(self, kind: Kind, photo_ids: Iterable[int], value: str) -> Correction:
         """A "date" is an ISO day, month or year. A "not_subject" is only kept, for the assistant to read."""
-        value, made = _checked(kind, value), datetime.now().isoformat(timespec="seconds")
+        value, made = checked(kind, value), datetime.now().isoformat(timespec="seconds")
         with self._store.writing() as db:
             ids = tuple(self._store.column(f"SELECT id FROM photos WHERE id {AMONG} ORDER BY id", id_list(photo_ids)))
             if not ids:
@@ -44,7 +44,7 @@ class Corrections:
                 known = self._store.column("SELECT DISTINCT name FROM labels WHERE is_person")
                 value = next((name for name in known if fold(name) == fold(value)), value)
             id = self._store.value("INSERT INTO corrections VALUES (NULL, ?, ?, ?) RETURNING id", kind, value, made)
-            db.executemany("INSERT INTO corrected VALUES (?, ?)", [(photo, id) for photo in ids])
+            db.executemany("INSERT INTO corrected (photo, correction) VALUES (?, ?)", [(photo, id) for photo in ids])
             _apply(db, kind, ids)
         return Correction(id, kind, value, ids, made)
 
@@ -83,7 +83,7 @@ def _apply(db: sqlite3.Connection, kind: Kind, ids: Sequence[int]) -> None:
         regroup_around(db, before | dates_now())
 
 
-def _checked(kind: Kind, value: str) -> str:
+def checked(kind: Kind, value: str) -> str:
     value = tidy(value)
     if kind not in get_args(Kind):
         raise ValueError(f"unknown kind of correction: {kind}")

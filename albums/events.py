@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
+from albums.clocks import lend_times
 from albums.copies import link_copies
 from albums.places.locations import distance_km
 
@@ -29,6 +30,7 @@ class _Member(NamedTuple):
 def regroup(db: sqlite3.Connection) -> None:
     """Works out all that depends on other photos."""
     link_copies(db)
+    lend_times(db)
     _group(db, "1")
     _finish(db)
 
@@ -69,8 +71,8 @@ def _group(db: sqlite3.Connection, condition: str, *values: str | None) -> None:
     names = {
         photo: (correction, name)
         for photo, correction, name in db.execute(
-            """SELECT photo, max(id), value FROM corrected JOIN corrections ON id = correction
-               WHERE kind = 'event_name' GROUP BY photo"""
+            """SELECT photo, max(printf('%s %012d', made, id)), value
+               FROM corrected JOIN corrections ON id = correction WHERE kind = 'event_name' GROUP BY photo"""
         )
     }
     rows = db.execute(
@@ -81,7 +83,7 @@ def _group(db: sqlite3.Connection, condition: str, *values: str | None) -> None:
     moved, renamed = [], []
     for members in _events(_Member._make((*row[:7], row[7:])) for row in rows):
         event = min(member.id for member in members) if _has_day(members[0].taken) else None
-        _, name = max((names[member.id] for member in members if member.id in names), default=(0, None))
+        _, name = max((names[member.id] for member in members if member.id in names), default=("", None))
         located = [member for member in members if member.own_place]
         for member in members:
             # A position with no place, as at sea, is still better than a neighbour's.

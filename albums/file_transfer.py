@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from albums.files.decode import UnreadableError, opened
+from albums.files.disk import is_at_hand
 from albums.indexing.scan import is_passed_over
 from albums.library import Library
 from albums.photo import Photo
@@ -36,7 +37,8 @@ def copy_out(library: Library, photos: Sequence[Photo], folder: Path) -> int:
     """Returns how many of the photos are now there. Those on an unplugged drive are not."""
     if folder.resolve().is_relative_to(library.home):
         raise LookbackError(f"{folder} is part of Lookback's own library. Name another folder.")
-    originals = [path for photo in photos if (path := next(filter(Path.is_file, photo.paths), None))]
+    photos = library.photos([photo.id for photo in photos])  # some may have been excluded since
+    originals = [path for photo in photos if (path := next(filter(is_at_hand, photo.paths), None))]
     try:
         folder.mkdir(parents=True, exist_ok=True)
         return len([_copy(original, folder / original.name) for original in originals])

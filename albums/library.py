@@ -1,9 +1,10 @@
 """The library as the rest of Lookback sees it. It may be shared by threads, and sees other processes' writes."""
 
 import os
+import shutil
 import stat
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,22 +12,28 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from albums import backup
 from albums.corrections import Corrections
+from albums.erasure import Erasure
 from albums.files.captions import tidy
 from albums.files.decode import UnreadableError, decode
+from albums.files.disk import ONLINE_ONLY, is_at_hand
 from albums.folders import Folders
 from albums.photo import Limits, Photo
 from albums.store import queries
-from albums.store.database import AMONG, Store, id_list
+from albums.store.database import AMONG, DamagedError, Store, id_list
 from albums.store.derived import THUMBNAIL_SIDE, Derived, as_jpeg
 from albums.store.vectors import STORED, Channel, VectorIndex
 from pretrained.errors import LookbackError
 from pretrained.lazy_image import LazyImage
 
+STORE = "library.sqlite"
 PICTURE_SIDE = 1600
 VIDEO = "a video: only photos are indexed"
 NO_LIMITS = Limits()
 _PHOTOS_AT_A_TIME = 1000
+_PROBLEMS = """SELECT path, reason FROM skipped UNION
+    SELECT path, failure FROM passed JOIN photos ON id = photo WHERE failure NOT NULL AND gone IS NULL"""
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,8 @@ class Counts:
     unavailable: int
     copies: int  # RAW and edited versions, which answers leave out
     videos: int
-    skipped: int  # videos included
+    online_only: int
+    skipped: int  # those two included
 
 
 class Library:
@@ -47,16 +55,32 @@ class Library:
             if self.home.stat().st_mode & stat.S_ISVTX:  # making it private would lock everyone else out
                 raise LookbackError(f"{home} is shared by all users. Give the library a folder of its own.")
             self.home.chmod(0o700)
-            self.derived = Derived(self.home)
+            self.derived = Derived(self.home, self._holds)
         except OSError as error:
             raise LookbackError(f"Could not keep the library in {home}: {error.strerror}.") from error
-        self.store = Store(self.home / "library.sqlite")
+        saved = backup.Backup(self.home / "told.json")
+        self.store = Store(self.home / STORE, when_new=saved.restore, before_commit=saved.keep_current)
         self.dropped = self.home / "photos"  # copies of those that were dropped on the page
         self.cache = self.derived.cache
         self.thumbnails = self.derived.thumbnails
         self.corrections = Corrections(self.store)
         self.sources = Folders(self.store, self.derived)
+        self.erasure = Erasure(self.store, self.derived, self.sources)
         self._indexes: dict[tuple[Channel, str], VectorIndex] = {}
+        if self.store.found_format == 1:  # its cached results may be from thumbnails, or of photos since forgotten
+            shutil.rmtree(self.cache.folder, ignore_errors=True)
+
+    @classmethod
+    def repaired(cls, home: Path) -> "Library | None":
+        """Sets a damaged store aside and starts a new one from the backup. None if it is sound."""
+        file = home.expanduser() / STORE
+        with suppress(DamagedError), closing(cls(home).store) as store:
+            if store.value("PRAGMA integrity_check") == "ok":
+                return None
+        for part in ("-wal", "-shm", ""):
+            with suppress(FileNotFoundError):
+                file.with_name(STORE + part).replace(file.with_name(f"{STORE}.damaged{part}"))
+        return cls(home)
 
     # Finding photos. RAW and edited versions of a shot appear only in `all_photos`.
 
@@ -69,6 +93,9 @@ class Library:
     def photos(self, ids: Sequence[int]) -> list[Photo]:
         """In the given order, without any that has left the library meanwhile."""
         return queries.load_photos(self.store, ids, set(self.people()))
+
+    def still_holding(self, ids: Iterable[int]) -> set[int]:
+        return set(self.store.column(f"SELECT id FROM photos WHERE id {AMONG} AND gone IS NULL", id_list(ids)))
 
     def all_photos(self) -> Iterator[Photo]:
         ids = self.store.column("SELECT id FROM photos WHERE gone IS NULL ORDER BY taken NULLS LAST, path")
@@ -96,6 +123,10 @@ class Library:
 
     # What questions can name.
 
+    def screenshots(self) -> set[int]:
+        query = "SELECT id FROM photos WHERE kind != 'photo' AND kind = 'screenshot'"
+        return self.store.remember("screenshots", lambda: set(self.store.column(query)))
+
     def years(self) -> list[int]:
         query = "SELECT DISTINCT CAST(substr(taken, 1, 4) AS INTEGER) FROM shown WHERE taken NOT NULL ORDER BY 1"
         return self.store.remember("years", lambda: self.store.column(query))
@@ -112,14 +143,18 @@ class Library:
     # Looking at a photo.
 
     def picture(self, photo: Photo) -> LazyImage:
-        return LazyImage(photo.digest, lambda: self._decode(photo, PICTURE_SIDE))
+        """While the original is away its thumbnail stands in, under a key of its own."""
+        if originals := [path for path in photo.paths if is_at_hand(path)]:
+            return LazyImage(photo.digest, lambda: self._decode(photo, PICTURE_SIDE, originals))
+        stand_in = [self.derived.thumbnail(photo.digest)]
+        return LazyImage(f"{photo.digest}/thumbnail", lambda: self._decode(photo, PICTURE_SIDE, stand_in))
 
     def thumbnail(self, photo: Photo) -> Path:
         """Made now if indexing has not reached the photo yet."""
         if not self.derived.has_thumbnail(photo.digest):
-            jpeg = as_jpeg(self._decode(photo, THUMBNAIL_SIDE))
+            jpeg = as_jpeg(self._decode(photo, THUMBNAIL_SIDE, photo.paths))
             with self.store.writing():
-                if not self.store.value("SELECT 1 FROM photos WHERE digest = ?", photo.digest):
+                if not self._holds(photo.digest):
                     raise LookbackError(f"The photo {photo.paths[0]} has changed or left the library.")
                 self.derived.save_thumbnail(photo.digest, jpeg)
         return self.derived.thumbnail(photo.digest)
@@ -134,8 +169,11 @@ class Library:
         query = "SELECT id FROM shown WHERE read_text IS NULL AND available ORDER BY taken DESC LIMIT ?"
         return self.store.column(query, limit)
 
-    def _decode(self, photo: Photo, side: int) -> Image.Image:
-        for path in (*photo.paths, self.derived.thumbnail(photo.digest)):
+    def _holds(self, digest: str) -> bool:
+        return bool(self.store.value("SELECT 1 FROM photos WHERE digest = ?", digest))
+
+    def _decode(self, photo: Photo, side: int, paths: Sequence[Path]) -> Image.Image:
+        for path in paths:
             with suppress(OSError, UnreadableError):
                 return decode(path, side)
         raise LookbackError(f"Could not read {photo.paths[0]}. If its drive is plugged in, index its folder again.")
@@ -143,7 +181,7 @@ class Library:
     # Housekeeping.
 
     def counts(self) -> Counts:
-        query = """
+        query = f"""
             WITH gone AS (SELECT id FROM photos WHERE gone NOT NULL) SELECT
             (SELECT count(*) FROM photos) - (SELECT count(*) FROM gone),
             (SELECT count(*) FROM vectors WHERE channel = 'pixels' AND photo NOT IN gone AND model =
@@ -151,11 +189,12 @@ class Library:
             (SELECT count(*) FROM photos WHERE NOT available AND gone IS NULL),
             (SELECT count(*) FROM photos WHERE copy_of NOT NULL),
             (SELECT count(*) FROM skipped WHERE reason = ?),
-            (SELECT count(DISTINCT path) FROM skipped)"""
-        return self.store.remember("counts", lambda: Counts(*self.store.rows(query, VIDEO)[0]))
+            (SELECT count(*) FROM skipped WHERE reason = ?),
+            (SELECT count(DISTINCT path) FROM ({_PROBLEMS}))"""
+        return self.store.remember("counts", lambda: Counts(*self.store.rows(query, VIDEO, ONLINE_ONLY)[0]))
 
     def skipped(self) -> list[tuple[Path, str]]:
-        rows = self.store.rows("SELECT DISTINCT path, reason FROM skipped ORDER BY path")
+        rows = self.store.rows(f"{_PROBLEMS} ORDER BY path")
         return [(Path(os.fsdecode(path)), reason) for path, reason in rows]
 
     def folders(self) -> list[Path]:
@@ -166,12 +205,25 @@ class Library:
 
     def forget(self, folder: Path) -> int:
         """Removes a folder's photos with all that was derived from them, and returns their number."""
-        return self.sources.forget(folder)
+        return self.erasure.forget(folder)
 
     def exclude(self, folder: Path) -> int:
         """Like `forget`, and scans leave the folder out from now on."""
-        return self.sources.exclude(folder)
+        return self.erasure.exclude(folder)
 
     def include(self, folder: Path) -> None:
         """Ends an exclusion. The photos return with the next scan."""
-        self.sources.include(folder)
+        self.erasure.include(folder)
+
+    def export(self) -> bytes:
+        """All that the user has told the library."""
+        with self.store.writing() as db:
+            return backup.dump(db)
+
+    def take_in(self, export: Path) -> tuple[int, int]:
+        """Adds an export to what is here, and counts the new corrections and exclusions."""
+        told, before = backup.read(export), len(self.excluded())
+        with self.store.writing() as db:
+            added = backup.take_in(db, told)
+        self.erasure.sweep_excluded()
+        return added, len(self.excluded()) - before

@@ -11,6 +11,7 @@ from albums.files.captions import distinct
 from albums.files.facts import Facts
 from albums.photo import PlaceSource, period_of
 from albums.places.locations import Location, Point, locate, resolve, resolve_name
+from albums.store.queries import DETAILS
 
 
 def merge_photos(db: sqlite3.Connection, ids: Iterable[int]) -> None:
@@ -31,15 +32,25 @@ def merge_photos(db: sqlite3.Connection, ids: Iterable[int]) -> None:
             )
 
 
+def forget_passes(db: sqlite3.Connection, id: int) -> None:
+    """Deletes all that was worked out from a photo's content."""
+    for table in ("passed", "vectors", "sketches"):
+        db.execute(f"DELETE FROM {table} WHERE photo = ?", (id,))
+    db.execute("DELETE FROM alike WHERE photo = ?1 OR other = ?1", (id,))
+    db.execute("UPDATE photos SET read_text = NULL WHERE id = ?", (id,))
+
+
 def _merge(db: sqlite3.Connection, id: int, files: list[sqlite3.Row]) -> None:
     """The first path wins a conflict, and the latest correction wins over all."""
     copies = [Facts.from_json(file["facts"]) for file in files]
     corrections = db.execute(
-        "SELECT kind, value FROM corrected JOIN corrections ON id = correction WHERE photo = ? ORDER BY id", (id,)
+        "SELECT kind, value FROM corrected JOIN corrections ON id = correction WHERE photo = ? ORDER BY made, id", (id,)
     ).fetchall()
     latest = dict(corrections)
-    own_time = _first(copy.taken for copy in copies)
-    taken = _corrected_time(own_time or _first(copy.folder_date for copy in copies), latest.get("date"))
+    tagged = next((copy for copy in copies if copy.taken and not copy.named_date), None)
+    own_time = tagged.taken if tagged else _first(copy.taken for copy in copies)
+    lent_time = db.execute("SELECT lent_time FROM photos WHERE id = ?", (id,)).fetchone()[0]
+    taken = _corrected_time(lent_time or own_time or _first(copy.folder_date for copy in copies), latest.get("date"))
     captions = distinct(caption for copy in copies for caption in copy.captions)
     keywords = distinct(keyword for copy in copies for keyword in copy.keywords)
     named = [value for kind, value in corrections if kind == "person"]
@@ -63,6 +74,11 @@ def _merge(db: sqlite3.Connection, id: int, files: list[sqlite3.Row]) -> None:
         "shot": copies[0].shot,
         "version": copies[0].version,
         "shot_time": own_time if own_time and "T" in own_time else None,
+        "tagged_time": tagged and tagged.taken,
+        "moment": _first(copy.moment for copy in ([tagged] if tagged else copies)),
+        "size": copies[0].size,
+        "kind": max(copy.kind for copy in copies),
+        **{name: _first(copy.details.get(name) for copy in copies) for name in DETAILS},
         **_place_columns(db, copies, latest.get("place")),
     }
     db.execute(

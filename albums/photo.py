@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 Hemisphere = Literal["north", "south"]
+Kind = Literal["photo", "screenshot"]
 PlaceSource = Literal["gps", "tags", "event", "correction"]
 
 
@@ -53,6 +54,21 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class Details:
+    """What else its files say. Each is a column of the store."""
+
+    camera: str | None = None
+    lens: str | None = None
+    iso: float | None = None
+    focal_length: float | None = None  # millimetres
+    aperture: float | None = None
+    exposure: float | None = None  # seconds
+    altitude: float | None = None  # metres
+    rating: float | None = None  # stars
+    favourite: bool | None = None
+
+
+@dataclass(frozen=True)
 class Photo:
     """One photo, however many identical copies there are, with the user's corrections applied."""
 
@@ -73,6 +89,8 @@ class Photo:
     event_name: str | None = None
     read_text: str | None = None  # what OCR found; None until it has run
     available: bool = True  # False while its drive is unplugged
+    kind: Kind = "photo"
+    details: Details = Details()
 
     @property
     def period(self) -> Period | None:

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from albums.indexing.embedding import save_vector
 from albums.library import Library
-from albums.text import fold
+from albums.store.vectors import save_vector
+from pretrained.words import fold
 
 TOWNS = 200
 EVENT_SIZE = 25
@@ -51,9 +51,9 @@ def fill(
                         event % TOWNS + 1,
                     ),
                 )
-                db.execute("INSERT INTO files VALUES (?, 'synthetic', 1, ?, NULL)", (path, id))
-                save_vector(db, id, "pixels", models[0], vector)
+                db.execute("INSERT INTO files VALUES (?, 'synthetic', 1, ?, NULL, '')", (path, id))
+                save_vector(db, id, "pixels", models[0], "float32", vector)
                 if id % CAPTIONED == 0:
                     db.execute("UPDATE photos SET caption = ?1, captions = ?1 WHERE id = ?2", (f"Picture {id}", id))
-                    save_vector(db, id, "text", models[1], chance.normal(0, 384**-0.5, 384))
+                    save_vector(db, id, "text", models[1], "float32", chance.normal(0, 384**-0.5, 384))
     library.store.rows("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import networkx as nx
 
-from albums.indexing.indexer import Summary, index_folder
+from albums.indexing.indexer import Summary, index_folder, search_passes
 from albums.indexing.progress import OnProgress
 from albums.library import Library
 from albums.photo import Photo
@@ -40,6 +40,7 @@ class Assistant:
         self.library = library
         self.toolbox = toolbox
         self.lead = lead
+        self.passes = search_passes(toolbox.siglip, toolbox.minilm)
         marker = Marker(Tagger(toolbox.minilm), library)
         self.understanding = Understanding(marker, library)
         top_five = TopFive(toolbox.graphs, toolbox.matcher)
@@ -58,7 +59,7 @@ class Assistant:
         return cls(library, toolbox, choose(reader, toolbox, library.home) if reader else None)
 
     def index(self, folder: Path | str, on_progress: OnProgress = lambda progress: None) -> Summary:
-        return index_folder(self.library, Path(folder), self.toolbox.siglip, self.toolbox.minilm, on_progress)
+        return index_folder(self.library, Path(folder), self.passes, on_progress)
 
     def conversation(self) -> Conversation:
         return Conversation(self.library, self.understanding, self.answerer)
@@ -68,7 +69,7 @@ class Assistant:
 
     def similar(self, photo: Photo) -> list[Photo]:
         """The photos that look most like this one, the closest first."""
-        model = self.toolbox.siglip.name
+        model = self.toolbox.siglip.weights
         vectors = self.library.vectors("pixels", model, [photo.id]).values()
         found = [id for vector in vectors for id, _ in self.library.similar("pixels", model, vector, None, SIMILAR + 1)]
         return self.library.photos([id for id in found if id != photo.id][:SIMILAR])

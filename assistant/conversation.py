@@ -13,6 +13,7 @@ from assistant.answers.nothing import EMPTY_VALUES
 from assistant.language.follow_up import Turn, about_chosen, complete, needs_an_earlier_turn
 from assistant.language.understanding import Understanding
 from assistant.question import SEEN_KINDS, Kind, Question, Search, UnclearError
+from pretrained.errors import on_any_device
 
 _SMALL_TALK = {
     Kind.GREETING: "Hello! Ask me about your photos, such as “when were we last at the beach?” or “show me 2019”.",
@@ -46,7 +47,7 @@ class Conversation:
         """Replies to any message: a question, a follow-up, "that's wrong" or a correction."""
         self._refresh()
         try:
-            return self._reply(self._understanding.read(message))
+            return on_any_device(lambda: self._reply(self._understanding.read(message)))
         except UnclearError as error:
             return Answer(str(error))
 
@@ -54,8 +55,8 @@ class Conversation:
         """The "That's wrong" button. It lasts only for this conversation."""
         if not self._last:
             return Answer("There is no answer to take back yet. Ask me something first.")
-        rejected = [*self._rejected, self._last.answer]
-        answer = self._answerer.second_look(self._last.question, rejected, self.on_found)
+        question, rejected = self._last.question, [*self._rejected, self._last.answer]
+        answer = on_any_device(lambda: self._answerer.second_look(question, rejected, self.on_found))
         self._last, self._rejected = replace(self._last, answer=answer), rejected
         return answer
 

@@ -29,10 +29,12 @@ def reasons_from(clues: Iterable[Clue], photos: Sequence[Photo]) -> tuple[Reason
 def read_lines(library: Library, ocr: Ocr, photo: Photo) -> list[Line]:
     """The text in a photo. It is read once, and is searchable from then on."""
 
-    def read() -> list[tuple[str, tuple[float, ...]]]:
-        return [(line.text, line.box) for line in ocr.read(library.picture(photo))]
+    picture = library.picture(photo)
 
-    lines = [Line(text, tuple(box)) for text, box in library.cache.remember(photo.digest, ocr.name, read)]
-    if photo.read_text is None:
+    def read() -> list[tuple[str, tuple[float, ...]]]:
+        return [(line.text, line.box) for line in ocr.read(picture)]
+
+    lines = [Line(text, tuple(box)) for text, box in library.cache.remember(picture.digest, ocr.name, read)]
+    if photo.read_text is None and picture.digest == photo.digest:
         library.store_read_text(photo, "\n".join(line.text for line in lines))
     return lines

@@ -7,10 +7,10 @@ import torch
 
 from pretrained import names
 from pretrained.attention import attend
-from pretrained.cache import Recent
 from pretrained.device import device
 from pretrained.lazy_image import LazyImage
 from pretrained.model import Pretrained, on_device
+from pretrained.recent import Recent
 
 QUESTION_TOKENS = 64
 ANSWER_TOKENS = 32
@@ -59,7 +59,8 @@ class Blip(Pretrained):
             ids[:, 0] = network.decoder_start_token_id
             logits = _decode(network, ids[:, :-1], self._read(picture, question))
             chosen = logits.log_softmax(-1).gather(-1, ids[:, 1:, None])[..., 0]
-        return [row[: length - 1] for row, length in zip(chosen.tolist(), tokens.attention_mask.sum(1), strict=True)]
+            lengths = tokens.attention_mask.sum(1)
+            return [row[: length - 1] for row, length in zip(chosen.tolist(), lengths, strict=True)]
 
     def yes(self, picture: LazyImage, question: str) -> float:
         """The probability of "yes" against "no"."""

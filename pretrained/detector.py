@@ -9,10 +9,10 @@ import torch
 from scipy.special import expit
 
 from pretrained import names as model_names
-from pretrained.cache import Recent
 from pretrained.english import singular
 from pretrained.lazy_image import Box, LazyImage
 from pretrained.model import Pretrained, on_device
+from pretrained.recent import Recent
 
 SIDE, QUICK_SIDE = 768, 384  # pixels; the second is a quarter of the work
 LEAST_SCORE = 0.12

@@ -1,9 +1,21 @@
 """What the models will run on, told without importing torch."""
 
 import importlib.util
+import os
 import platform
 import shutil
 from pathlib import Path
+
+from pretrained.errors import LookbackError
+
+DEVICES = ("cpu", "cuda", "mps")
+
+
+def wanted_device() -> str:
+    """Empty where the choice is left to Lookback."""
+    if (name := os.environ.get("LOOKBACK_DEVICE", "").strip().lower()) not in ("", *DEVICES):
+        raise LookbackError(f"LOOKBACK_DEVICE is “{name}”. It takes cpu, cuda or mps.")
+    return name
 
 
 def is_x86() -> bool:
@@ -11,10 +23,12 @@ def is_x86() -> bool:
 
 
 def expected_device() -> str:
-    if (platform.system(), platform.machine()) == ("Darwin", "arm64"):
-        return "mps, float16"
+    """Where there may be a GPU, only torch can tell whether it works."""
     torch = importlib.util.find_spec("torch")
     has_cuda = torch and torch.origin and any(Path(torch.origin).parent.glob("lib/*torch_cuda*"))
-    if has_cuda and shutil.which("nvidia-smi"):
-        return "cuda, float16"
-    return "cpu, int8" if is_x86() else "cpu, float32"
+    has_gpu = platform.system() == "Darwin" or (has_cuda and shutil.which("nvidia-smi"))
+    if (wanted_device() or ("gpu" if has_gpu else "cpu")) == "cpu":
+        return "cpu, int8" if is_x86() else "cpu, float32"
+    from pretrained.device import device, precision_name
+
+    return f"{device()}, {precision_name()}"

@@ -1,14 +1,16 @@
 """Linear layers in eight-bit integers, which an x86 processor multiplies twice as fast, in a quarter of the memory."""
 
 import functools
+import logging
 
-import scipy.linalg
 import torch
 from torch import Tensor, nn
 
+from pretrained.hardware import is_x86
+
 BLOCK = 16  # channels that are mixed at a time
-# AVX2 adds each two products in 16 bits. Weights short of the full range keep that sum from overflowing.
-LARGEST_WEIGHT = 100
+# Without VNNI, each two products are added in 16 bits: 2 x 255 x 64 is the most that fits.
+WEIGHT_RANGES = (127, 64)
 LARGEST_INPUT = 127
 ZERO = 128  # inputs are unsigned
 
@@ -20,9 +22,9 @@ class Int8Linear(nn.Module):
     is (as in QuaRot, Ashkboos et al., 2024). Each token then gets a scale of its own. No calibration data is needed.
     """
 
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, largest: int) -> None:
         super().__init__()
-        weights, steps = _in_steps(linear.weight.detach().float(), LARGEST_WEIGHT)
+        weights, steps = _in_steps(linear.weight.detach().float(), largest)
         self._weights = torch.ops.onednn.qlinear_prepack(weights.round_().to(torch.int8), None)
         self._steps = steps[:, 0]
         self._zeros = torch.zeros(len(weights), dtype=torch.long)
@@ -37,11 +39,35 @@ class Int8Linear(nn.Module):
         return torch.addcmul(self._bias, product, steps, out=product).view(*inputs.shape[:-1], -1)
 
 
+@functools.cache
+def largest_weight() -> int | None:
+    """The widest range in which this machine gets the worst case right. None where eight bits cannot be used."""
+    if not is_x86():
+        return None
+    try:
+        if largest := next(filter(_survives_worst_case, WEIGHT_RANGES), None):
+            return largest
+    except (AttributeError, RuntimeError, TypeError):  # the operators are private, and any release may change them
+        pass
+    logging.getLogger(__name__).warning("Eight bits do not work in this build of torch, so the models run slower.")
+    return None
+
+
+@torch.no_grad()
+def _survives_worst_case(largest: int) -> bool:
+    """After the rotation, every input and every weight is at the end of its range."""
+    extreme = (torch.ones(48, BLOCK) @ _rotation().T).view(1, -1)
+    layer = nn.Linear(extreme.shape[1], 64, bias=False)
+    layer.weight.copy_(torch.cat([extreme, -extreme]).repeat(32, 1))
+    quick = Int8Linear(layer, largest)
+    return all(torch.allclose(quick(rows), layer(rows), rtol=0.01) for rows in (extreme, extreme.repeat(64, 1)))
+
+
 def shrink(network: nn.Module, donor: nn.Module, part: str) -> None:
     """Replaces the linear layers of one part of `network` with eight-bit copies of the same layers of `donor`."""
     for name, layer in donor.get_submodule(part).named_modules(prefix=part):
         if type(layer) is nn.Linear:
-            network.set_submodule(name, Int8Linear(layer))
+            network.set_submodule(name, Int8Linear(layer, largest_weight() or min(WEIGHT_RANGES)))
         elif type(layer).__name__ == "GELUTanh":  # on a CPU, the approximation is four times slower than the real one
             network.set_submodule(name, nn.GELU())
 
@@ -55,4 +81,5 @@ def _in_steps(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
 
 @functools.cache
 def _rotation() -> Tensor:
-    return torch.tensor(scipy.linalg.hadamard(BLOCK) / BLOCK**0.5, dtype=torch.float32)
+    """A Hadamard matrix."""
+    return functools.reduce(torch.kron, [torch.tensor([[1.0, 1], [1, -1]])] * (BLOCK.bit_length() - 1)) / BLOCK**0.5

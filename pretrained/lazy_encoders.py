@@ -9,12 +9,17 @@ import numpy as np
 from PIL import Image
 
 from pretrained import names
+from pretrained.hub import with_revision
 
 
 class LazyEncoder:
-    def __init__(self, name: str, module: str, model: str) -> None:
-        self.name = name
+    def __init__(self, source: str, module: str, model: str) -> None:
+        self.weights = with_revision(source)
         self._found_at = (module, model)
+
+    @property
+    def precision(self) -> str:
+        return self._model.precision
 
     def embed_images(self, images: Sequence[Image.Image]) -> np.ndarray:
         return self._model.embed_images(images)
@@ -25,7 +30,7 @@ class LazyEncoder:
     @functools.cached_property
     def _model(self) -> Any:
         module, model = self._found_at
-        return getattr(importlib.import_module(module), model)(self.name)
+        return getattr(importlib.import_module(module), model)()
 
 
 def encoders() -> tuple[LazyEncoder, LazyEncoder]:

@@ -1,13 +1,18 @@
 """Reads the text in a photo, with the models that come in RapidOCR's wheel."""
 
+import os
 import threading
 from dataclasses import dataclass
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
 from pretrained.lazy_image import Box, LazyImage
 from pretrained.steps import announce
+
+# Or ONNX Runtime reports to Microsoft and keeps a device id. It reads this when it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 MIN_CONFIDENCE = 0.75  # below it, bricks and leaves start to spell things
 MAX_SIDE = 1280
@@ -20,7 +25,7 @@ class Line:
 
 
 class Ocr:
-    name = "rapidocr"
+    name = f"rapidocr@{version('rapidocr')} float32"
 
     def __init__(self) -> None:
         self._engine: Any = None
@@ -33,8 +38,10 @@ class Ocr:
         image.thumbnail((MAX_SIDE, MAX_SIDE))
         with self._lock:
             if self._engine is None:
+                import onnxruntime
                 from rapidocr import RapidOCR
 
+                onnxruntime.disable_telemetry_events()  # on Windows, which has a channel of its own
                 self._engine = RapidOCR(params={"Global.log_level": "critical", "Global.text_score": MIN_CONFIDENCE})
             found = self._engine(image)
         lines = []

@@ -3,7 +3,9 @@
 import base64
 import functools
 import io
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import httpx
@@ -12,11 +14,13 @@ from pydantic import BaseModel, Field, ValidationError
 
 from pretrained.errors import LookbackError
 from pretrained.steps import announce
+from pretrained.thinking import BRIEF_TOKENS, THINKING_TOKENS, after_thought
 
 T = TypeVar("T", bound=BaseModel)
 
 CONNECT_SECONDS, REPLY_SECONDS = 5, 120
-REPLY_TOKENS = 64
+PAUSES = (1.0, 4.0)  # seconds before each further try
+_PASSING = {408, 429, 500, 502, 503, 504}
 
 
 class _Message(BaseModel):
@@ -25,6 +29,7 @@ class _Message(BaseModel):
 
 class _Choice(BaseModel):
     message: _Message
+    finish_reason: str | None = None
 
 
 class _Completion(BaseModel):
@@ -50,6 +55,7 @@ class ServerChat:
         if not url.host or not key.isascii():
             raise LookbackError("The reader's address has no host, or its key is not plain ASCII.")
         self.host, self._patience = url.host, patience
+        self._budgets = [BRIEF_TOKENS, THINKING_TOKENS]
         self._server = f"{url.scheme}://{url.netloc.decode()}"  # without any password
         self._client = httpx.Client(
             base_url=url.copy_with(path=url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"),
@@ -74,14 +80,30 @@ class ServerChat:
         announce(f"Asking {self.host}")
         content = [{"type": "image_url", "image_url": {"url": _as_address(image)}} for image in images]
         messages = [{"role": "user", "content": [*content, {"type": "text", "text": prompt}]}]
-        body = {"model": self._model, "messages": messages, "max_tokens": REPLY_TOKENS, "temperature": 0}
-        if not (text := (self._ask("chat/completions", _Completion, body).choices[0].message.content or "").strip()):
-            raise LookbackError(f"{self.name} gave an empty reply. Choose a model that answers without long thought.")
-        return text
+        for budget in self._budgets:
+            body = {"model": self._model, "messages": messages, "max_tokens": budget, "temperature": 0}
+            choice = self._ask("chat/completions", _Completion, body).choices[0]
+            if choice.finish_reason == "content_filter":
+                raise LookbackError(f"{self.name} refused to answer.")
+            if choice.finish_reason != "length" and (answer := after_thought(choice.message.content or "")):
+                return answer
+            self._budgets = [THINKING_TOKENS]  # what was cut off may be a thought with no mark on it
+        raise LookbackError(f"{self.name} gave no answer in {THINKING_TOKENS} tokens. Choose a model that thinks less.")
+
+    def _request(self, path: str, body: Any) -> httpx.Response:
+        """A server that is loading its model, or is busy, is given a little time."""
+        send = functools.partial(self._client.request, "POST" if body else "GET", path, json=body)
+        for pause in PAUSES:
+            with suppress(httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError):
+                if (response := send()).status_code not in _PASSING:
+                    return response
+            time.sleep(pause)
+            announce(f"Asking {self.host} again")
+        return send()
 
     def _ask(self, path: str, shape: type[T], body: Any = None) -> T:
         try:
-            response = self._client.request("POST" if body else "GET", path, json=body)
+            response = self._request(path, body)
             return shape.model_validate_json(response.raise_for_status().content)
         except httpx.HTTPStatusError as error:
             advice = " Set LOOKBACK_READER_KEY." if response.status_code in (401, 403) else ""

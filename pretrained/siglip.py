@@ -10,11 +10,11 @@ from PIL import Image
 from pretrained import names
 from pretrained.attention import attend
 from pretrained.batches import in_batches
-from pretrained.cache import Recent
 from pretrained.device import device
 from pretrained.lazy_image import LazyImage
 from pretrained.merging import Patches
 from pretrained.model import Pretrained, on_device
+from pretrained.recent import Recent
 
 TEXT_TOKENS = 64  # it was trained on lower-case text padded to this length, and reads the last position
 MERGED = 9  # of the 196 patches, in each layer
@@ -33,7 +33,7 @@ class _ImageTower(Pretrained):
     def vector_and_grid(self, image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
         with self.running() as parts:
             vectors, patches = self._encode([image], *parts)
-        return vectors[0], patches.spread()[0].float().cpu().numpy()
+            return vectors[0], patches.spread()[0].float().cpu().numpy()
 
     def _encode(self, images: Sequence[Image.Image], network: Any, processor: Any) -> tuple[np.ndarray, Patches]:
         """The network's own steps, with patches merged after each layer's attention."""
@@ -66,10 +66,21 @@ class Siglip:
     """The towers load apart, since indexing needs only one and most questions only the other."""
 
     def __init__(self, name: str = names.SIGLIP, exact: bool = False) -> None:
-        self.name = name
         self._image_tower, self._text_tower = _ImageTower(name, exact), _TextTower(name, exact)
         self._texts: Recent[np.ndarray] = Recent(8192)
         self._pictures: Recent[np.ndarray] = Recent(2048)
+
+    @property
+    def name(self) -> str:
+        return self._image_tower.name
+
+    @property
+    def weights(self) -> str:
+        return self._image_tower.weights
+
+    @property
+    def precision(self) -> str:
+        return self._image_tower.precision
 
     def embed_images(self, images: Sequence[Image.Image]) -> np.ndarray:
         """Unit vectors, (images, 768)."""

@@ -6,10 +6,10 @@ import torch
 from PIL import Image
 
 from pretrained import names
-from pretrained.cache import Recent
 from pretrained.device import device
 from pretrained.lazy_image import LazyImage
 from pretrained.model import Pretrained, on_device
+from pretrained.recent import Recent
 
 SIDE = 512  # one tile; splitting a photo into more costs up to 17 times as much
 PROMPT_TOKENS = 512
@@ -67,7 +67,7 @@ class SmolVLM(Pretrained):
                 use_cache=False,
             ).last_hidden_state[0, stem:]
             chosen = network.lm_head(states).float().log_softmax(-1).gather(-1, torch.cat(targets)[:, None])[:, 0]
-        return [part.tolist() for part in chosen.split(lengths)]
+            return [part.tolist() for part in chosen.split(lengths)]
 
     def yes(self, picture: LazyImage, question: str) -> float:
         """The probability of "yes" against "no"."""

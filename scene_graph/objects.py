@@ -7,13 +7,14 @@ from functools import cached_property
 
 import numpy as np
 from PIL import Image
+from scipy.special import softmax
 
 from pretrained.cache import FeatureCache
 from pretrained.detector import Detector, overlaps
 from pretrained.lazy_image import Box, LazyImage, crop
 from pretrained.siglip import Siglip
 from scene_graph.colours import colour_shares
-from scene_graph.scene import fixed_phrases, shares
+from scene_graph.scene import fixed_phrases
 from scene_graph.vocabulary import COLOURS, KINDS, is_person
 
 MOST_THINGS = 20
@@ -81,7 +82,7 @@ class ObjectFinder:
         evidence = np.log(colour_shares(image) + 0.03)
         if vector is not None:
             evidence += self._siglip.logits(self._colours @ vector)
-        return COLOURS[evidence.argmax()] if shares(evidence).max() >= 0.45 else None
+        return COLOURS[evidence.argmax()] if softmax(evidence).max() >= 0.45 else None
 
     def _vectors(self, names: list[str]) -> np.ndarray:
         extra = [_prompt(name) for name in names[len(KINDS) :]]

@@ -12,10 +12,10 @@ from PIL import Image
 from safetensors import safe_open
 from safetensors.torch import load_file
 
-from pretrained.cache import Recent
 from pretrained.detector import overlaps
 from pretrained.lazy_image import Box, crop
 from pretrained.minilm import MiniLM
+from pretrained.recent import Recent
 from pretrained.siglip import Siglip
 from scene_graph.objects import Thing
 from scene_graph.predicates import PHRASES, possible_phrases

@@ -1,6 +1,5 @@
 """What holds for a photo as a whole: its setting, time of day, weather, season, occasion and people."""
 
-import hashlib
 import json
 import tomllib
 from collections.abc import Sequence
@@ -9,8 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from scipy.special import softmax
 
-from pretrained.cache import FeatureCache
+from pretrained.cache import SHARED, FeatureCache
 from pretrained.lazy_image import LazyImage
 from pretrained.siglip import Siglip
 
@@ -50,7 +50,7 @@ class SceneDescriber:
         facts = []
         for name, aspect in ASPECTS.items():
             best = int(logits[name].argmax())
-            clear = logits[name][best] >= aspect.least_logit and shares(logits[name])[best] >= aspect.least_share
+            clear = logits[name][best] >= aspect.least_logit and softmax(logits[name])[best] >= aspect.least_share
             if clear and name not in unsaid:
                 facts.append(Fact(name, aspect.phrases[best]))
         return facts
@@ -72,11 +72,5 @@ def _cannot_be_seen(logits: dict[str, np.ndarray]) -> list[str]:
 
 def fixed_phrases(prompts: Sequence[str], siglip: Siglip, cache: FeatureCache) -> np.ndarray:
     """Vectors of phrases that every photo needs. They take seconds to encode, so they are kept on disk."""
-    digest = hashlib.sha256(json.dumps(prompts).encode()).hexdigest()
-    return np.array(cache.remember(digest, siglip.name, lambda: siglip.embed_texts(prompts).tolist()), np.float32)
-
-
-def shares(logits: np.ndarray) -> np.ndarray:
-    """Softmax."""
-    weights = np.exp(logits - logits.max())
-    return weights / weights.sum()
+    recipe = json.dumps([siglip.name, prompts])
+    return cache.remember_array(SHARED, recipe, lambda: siglip.embed_texts(prompts)).astype(np.float32)

@@ -27,7 +27,7 @@ def colour_of(picture):
 
 
 class ColourSiglip:
-    name = "colour siglip"
+    name = weights = "colour siglip"
 
     def embed_picture(self, picture):
         return self.embed_texts([colour_of(picture)])[0]

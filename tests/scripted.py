@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import networkx as nx
 
+from albums.indexing.indexer import search_passes
 from albums.library import Library
 from assistant.answerer import Answerer
 from assistant.answers.visual import VisualAnswers
@@ -93,6 +94,7 @@ class ScriptedAssistant:
         self.models = models = ScriptedModels(self.library, photos)
         index(self.library, self.folder, models)
         self.toolbox = SimpleNamespace(siglip=models, minilm=models)
+        self.passes = search_passes(models, models)
         self.prepared = []
         marker = Marker(models, self.library)
         self.understanding = Understanding(marker, self.library, lambda: TODAY)

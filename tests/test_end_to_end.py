@@ -3,12 +3,14 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from huggingface_hub.constants import HF_HUB_CACHE
 from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import expect
 from sklearn.datasets import load_sample_image
@@ -58,11 +60,11 @@ def start(tmp_path_factory):
     for name in names.USES:
         hub.fetch(name)
 
-    def start(*arguments):
+    def start(*arguments, under=(), **variables):
         return subprocess.Popen(
-            [sys.executable, "-c", OFFLINE, *(folder if each == "FOLDER" else each for each in arguments)],
+            [*under, sys.executable, "-c", OFFLINE, *(folder if each == "FOLDER" else each for each in arguments)],
             cwd=Path(__file__).parents[1],
-            env=os.environ | {"LOOKBACK_HOME": str(root / "home")},
+            env=os.environ | {"LOOKBACK_HOME": str(root / "home")} | variables,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",
@@ -91,6 +93,22 @@ def test_a_conversation_on_standard_input(start):
     for reply, (message, value, photos) in zip(replies, expected, strict=True):
         assert re.fullmatch(str(value), str(reply["value"]), re.IGNORECASE), (message, reply)
         assert sorted(Path(path).name for path in reply["photos"]) == photos, message
+
+
+def test_no_model_or_pass_touches_the_network(start, tmp_path):
+    """Native code escapes Python's hooks, so this watches the system calls, in a namespace with no network."""
+    log, user = tmp_path / "calls", tmp_path / "user"
+    under = ["unshare", "-rn", "strace", "-f", "--seccomp-bpf", "-e", "connect,sendto,sendmsg,sendmmsg", "-Ao", log]
+    if not shutil.which("strace") or subprocess.call([*under, "true"]):
+        pytest.skip("It needs strace and network namespaces")
+    user.mkdir()
+    variables = {"LOOKBACK_HOME": tmp_path / "home", "HF_HUB_CACHE": HF_HUB_CACHE, "HOME": user, "XDG_CACHE_HOME": user}
+    assert start("index", "FOLDER", under=under, **variables).communicate()[0].startswith("4 photos")
+    messages = "What does the green sign say?\nWhat colour was the flower in Paris?\nThat's wrong\n"
+    output, _ = start("ask", "--json", under=under, **variables).communicate(messages)
+    replies = [json.loads(line) for line in output.splitlines()]
+    assert replies[0]["value"].lower() == "harbour" and replies[2]["look"] == 2
+    assert "AF_INET" not in log.read_text() and not [path for path in user.rglob("*") if path.is_file()]
 
 
 def test_status_lists_the_unreadable_file(start):

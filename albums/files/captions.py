@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from albums.files.dates import MONTHS
-from albums.text import fold
+from albums.files.named_dates import MONTHS
+from pretrained.words import fold
 
 MAX_TEXT = 4000  # characters of one caption or keyword
 
@@ -41,7 +41,7 @@ _MACHINE_TEXT = re.compile(
     r"\S+\.(jpe?g|png|hei[cf]|tiff?|dng|cr[23]|nef|arw|raw)"  # a file's name
     r"|[{<].*[}>]"  # JSON or XML
     r"|(\w+ ?(= ?|: ?(?=[-\d]))[^\s;,]+[;,\s]+){3}.*"  # a list of settings
-    r"|ImageJ=.*",
+    r"|ImageJ=.*|(\S+ ?[:=] ?\S*;\s*){2}.*",
     re.IGNORECASE,
 )
 _FILING_WORDS = {*MONTHS, *(month[:3] for month in MONTHS)} | set(
@@ -49,6 +49,18 @@ _FILING_WORDS = {*MONTHS, *(month[:3] for month in MONTHS)} | set(
     "edited edits export exported exports files folder from google heic icloud image images img imgs import "
     "imported imports iphone jpeg jpg library masters media misc my new of original originals phone photo photos "
     "pics picture pictures raw roll saved sent takeout temp tmp unsorted untitled uploads whatsapp".split()
+)
+_PHOTOS = unicodedata.normalize(
+    "NFKD",
+    r"(fot[ok]\w*|photos?|bilder|billeder|kuvat|zdjecia|anh|фото\w*|снимки|φωτο\w*|\w*صور|תמונות|写真|[相照]片|사진)",
+)
+_FROM = (
+    "(from|von|aus|fran?|del?|d[oia]|din|dari|tahun|uit|van|iz|ze?|od|r|roku|vuodelta|tu|nam|за|от|του|απο|من|عام|משנת)"
+)
+# What downloads come in: Takeout's "Photos from 2019" and "Google Photos" in the user's language, and the archive.
+_PACKAGING = re.compile(
+    rf"{_PHOTOS}( {_FROM})* \d{{4}}( (г|года|р|року|r))?|\d{{4}} ?([^\sa-z]*|yil\w*|m) ?{_PHOTOS}|google {_PHOTOS}"
+    r"|(takeout|facebook|instagram) .*\d{4} ?\d\d ?\d\d.*|posts"
 )
 
 
@@ -82,6 +94,8 @@ def written_by_people(captions: Iterable[str], equipment: Iterable[str] = ()) ->
 def album_title(folders: Sequence[str]) -> str:
     """The innermost of the folder names that says more than a date, a number or how files are kept."""
     for name in map(tidy, reversed(folders)):
+        if _PACKAGING.fullmatch(fold(name)):
+            continue
         words = re.findall(r"[^\W\d]+", re.sub(r"^\d{3}[a-z\d ]{2,5}$", "", fold(name)))  # 100CANON
         if any(word not in _FILING_WORDS and (len(word) > 1 or not word.isascii()) for word in words):
             return name

@@ -1,15 +1,13 @@
-"""Capture times from tags, file names and folder names, as ISO text at the precision that is known."""
+"""Capture times from tags, as ISO text at the precision that is known."""
 
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from albums.text import fold
-
 FIRST_PHOTOGRAPH = 1826
-MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _FURTHEST_ZONE = timedelta(hours=14)
+_ROUNDING = timedelta(minutes=1)  # some programs drop the seconds
 _UNSET_CLOCKS = ("1899-12-30", "1904-01-01T00:00:00", "1970-01-01T", "1980-01-01T00:00:00", "2000-01-01T00:00:00")
 
 _TAG = re.compile(
@@ -17,13 +15,6 @@ _TAG = re.compile(
     r" ?(Z|[+-]\d\d(?::?\d\d)?)?",
     re.ASCII,
 )
-_IN_NAME = re.compile(
-    r"(?<!\d)((?:19|20)\d\d)(?P<dash>[-_.]?)(\d\d)(?P=dash)(\d\d)"
-    r"(?:(?:[-_ T]| at )?(\d\d|\d(?=[.:]))[-_.:h]?(\d\d)[-_.:m]?(\d\d)\d{0,3}(?:\s?([AP]M))?)?(?!\d)"
-)
-_MILLISECONDS = re.compile(r"(?:FB_IMG_|mmexport|wx_camera_)?(1\d{9})\d{3}")
-_RANDOM_NAME = re.compile(r"(?=.*[a-f])[0-9a-f]{8}[0-9a-f-]{8,}", re.IGNORECASE)
-_YEAR = re.compile(r"(?<![^\W_])(?:18[4-9]\d|19\d\d|20\d\d)(?![^\W_])|(?<=[^\W\d_]{3})(?:19|20)\d\d$")
 
 
 def iso(*parts: int) -> str | None:
@@ -55,53 +46,47 @@ def from_timestamp(seconds: int) -> str | None:
     return taken and f"{taken}Z"
 
 
-def from_file_name(stem: str) -> str | None:
-    """The date that cameras, messengers and screenshots put in a name. Day-first dates are ambiguous, and unused."""
-    if match := _MILLISECONDS.fullmatch(stem):
-        return from_timestamp(int(match[1]))
-    if _RANDOM_NAME.fullmatch(stem):
+def offset_of(text: str) -> timedelta | None:
+    """From EXIF's "+09:00"."""
+    if not (match := re.match(r"([+-])(0\d|1[0-4]):([0-5]\d)", text)):
         return None
-    for match in _IN_NAME.finditer(stem):
-        year, _, month, day, hour, minute, second, half = match.groups()
-        if not (taken := iso(int(year), int(month), int(day))):
-            continue
-        if hour:
-            hours = int(hour) % 12 + 12 * (half == "PM") if half else int(hour)
-            if timed := iso(int(year), int(month), int(day), hours, int(minute), int(second)):
-                return f"{timed}Z" if stem.startswith("PXL_") else timed  # Pixel phones name files in UTC
-        return taken
-    return None
+    return timedelta(hours=int(match[1] + match[2]), minutes=int(match[1] + match[3]))
 
 
-def from_folders(names: Sequence[str]) -> str | None:
-    """The date of the innermost folder that has one: "Italy 2015", "2015-06", "June 2015" or "2015/06/14"."""
-    for depth in reversed(range(len(names))):
-        name, years = names[depth], set(_YEAR.findall(names[depth]))
-        if len(years) > 1:  # a span such as "2015-2018"
-            return None
-        if (day := from_file_name(name)) and not day.endswith("Z"):
-            return day[:10]
-        if years:
-            year = years.pop()
-            inner = names[depth + 1 :] if name == year else []
-            return _narrowed(int(year), name, inner)
-    return None
+def corrects(edited: str, recorded: str) -> bool:
+    """Whether a sidecar's date says something else than the camera's, and not only in another time zone."""
+    if "T" not in edited or "T" not in recorded:
+        if edited.endswith("Z"):
+            return not is_same_moment(edited, recorded)
+        return not (edited.startswith(recorded[:10]) or recorded.startswith(edited[:10]))
+    apart = abs(_clock(edited) - _clock(recorded))
+    if edited.endswith("Z"):  # Takeout applies the account's zone, which it does not name
+        return apart > _FURTHEST_ZONE
+    return apart > _FURTHEST_ZONE + _ROUNDING or (apart + _ROUNDING) % timedelta(minutes=15) > 2 * _ROUNDING
 
 
-def _narrowed(year: int, name: str, inner: Sequence[str]) -> str | None:
-    numbered = re.search(rf"{year}[-_.](\d\d)(?!\d)", name)
-    month = int(numbered[1]) if numbered else _month_in(name)
-    if inner:
-        month = int(inner[0][:2]) if re.match(r"\d\d(?!\d)", inner[0]) else _month_in(inner[0])
-    if month and len(inner) > 1 and re.fullmatch(r"\d\d", inner[1]) and (day := iso(year, month, int(inner[1]))):
-        return day
-    return (iso(year, month) if month else None) or iso(year)
+def is_same_moment(one: str, other: str) -> bool:
+    """Whether some time zone makes them so."""
+    if min(len(one), len(other)) < len("2024-05-01"):
+        return one.startswith(other) or other.startswith(one)
+    slack = timedelta(hours=12) * sum("T" not in taken for taken in (one, other))
+    return abs(_clock(one) - _clock(other)) <= _FURTHEST_ZONE + slack
 
 
-def _month_in(name: str) -> int | None:
-    words = set(fold(name).split())
-    months = [number for number, month in enumerate(MONTHS, 1) if words & {month, month[:3]}]
-    return months[0] if len(months) == 1 else None
+def in_utc(taken: str, offset: timedelta) -> str:
+    return f"{(_clock(taken) - offset).isoformat()}Z"
+
+
+def unix_time(taken: str | None, zone: str | None) -> int | None:
+    """Of a time in UTC, or of a wall clock in a known zone."""
+    if not taken or "T" not in taken or not (zone := "UTC" if taken.endswith("Z") else zone):
+        return None
+    return int(_clock(taken).replace(tzinfo=ZoneInfo(zone)).timestamp())
+
+
+def _clock(taken: str) -> datetime:
+    """A bare day stands for its noon."""
+    return datetime.fromisoformat(taken.removesuffix("Z") if "T" in taken else f"{taken}T12")
 
 
 def wall_clock(candidates: Sequence[str | None], zone: str | None) -> str | None:
@@ -117,8 +102,6 @@ def wall_clock(candidates: Sequence[str | None], zone: str | None) -> str | None
     if zone:
         return moment.astimezone(ZoneInfo(zone)).isoformat()[:19]
     for taken in known[1:]:  # with no place, only another source can tell the local time or day
-        if len(taken) >= len("2024-05-01") and not taken.endswith("Z"):
-            slack = timedelta(0) if "T" in taken else timedelta(hours=12)
-            if abs(datetime.fromisoformat(taken).replace(tzinfo=UTC) + slack - moment) <= _FURTHEST_ZONE + slack:
-                return taken
+        if len(taken) >= len("2024-05-01") and not taken.endswith("Z") and is_same_moment(best, taken):
+            return taken
     return best[:10]

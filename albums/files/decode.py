@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-import pi_heif
+import pillow_heif
 from PIL import Image, ImageCms, PngImagePlugin, UnidentifiedImageError
 from PIL.ExifTags import IFD, Base
 
+from albums.files.disk import reading
 from albums.files.raw import Directories, open_raw
 
 MAX_PIXELS = 300_000_000
@@ -33,7 +34,7 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 
-pi_heif.register_heif_opener()
+pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # Pillow's own limit is below a 200-megapixel phone photo
 warnings.filterwarnings("ignore", module=r"PIL\.")  # a damaged file is reported as skipped, or read in spite of it
 
@@ -58,7 +59,7 @@ class Opened:
 @contextmanager
 def opened(path: Path) -> Iterator[Opened]:
     """Raises UnreadableError for bad content, and OSError when the file cannot be reached."""
-    with path.open("rb") as file:
+    with reading(path) as file:
         try:
             yield _open(file)
         except UnidentifiedImageError as error:
@@ -68,7 +69,7 @@ def opened(path: Path) -> Iterator[Opened]:
         except MemoryError as error:
             raise OSError("not enough memory to decode it") from error
         except Exception as error:  # each decoder has errors of its own, and Pillow's are OSErrors with no number
-            if isinstance(error, OSError) and error.errno not in (None, 22):  # 22: a seek to a damaged offset
+            if isinstance(error, OSError) and error.errno:
                 raise
             raise UnreadableError(f"damaged image ({error})") from error
 

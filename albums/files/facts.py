@@ -2,6 +2,9 @@
 
 import json
 from dataclasses import dataclass, field
+from typing import Any
+
+from albums.photo import Kind
 
 
 @dataclass(frozen=True)
@@ -9,8 +12,10 @@ class Facts:
     width: int
     height: int
     shot: str  # the name that a RAW file, its JPEG and their edited copies share
-    version: int = 0  # which of those it is; see albums.copies
+    version: int = 0  # which of those it is; see albums.files.versions
     taken: str | None = None
+    named_date: bool = False  # `taken` is only from its name, as for a forwarded copy
+    moment: int | None = None  # in Unix time, where the zone is known
     folder_date: str | None = None
     point: tuple[float, float] | None = None
     place: tuple[str, str, str, str] = ("", "", "", "")  # location tags: spot, town, region, country
@@ -18,6 +23,9 @@ class Facts:
     keywords: list[str] = field(default_factory=list)
     people: list[str] = field(default_factory=list)
     album: str = ""
+    kind: Kind = "photo"
+    details: dict[str, Any] = field(default_factory=dict)  # those of `Details` that it gives
+    size: int | None = None  # bytes
 
     def to_json(self) -> str:
         return json.dumps(vars(self), separators=(",", ":"))

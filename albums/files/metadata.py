@@ -1,6 +1,6 @@
 """Reads one file, with its sidecars and its path, and settles what the sources disagree on."""
 
-import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,16 +10,27 @@ from typing import TypeVar
 from PIL import IptcImagePlugin
 from PIL.ExifTags import Base
 
-from albums.copies import shared_name
-from albums.files import captions, dates
+from albums.files import captions, named_dates
+from albums.files.capture_time import capture_time
 from albums.files.decode import Opened, opened
+from albums.files.disk import digest_of
 from albums.files.facts import Facts
 from albums.files.sidecars import MAX_BYTES, read_sidecar
 from albums.files.tags import Tags, from_exif, from_iptc
+from albums.files.versions import shared_name
 from albums.files.xmp import from_xmp
 from albums.places.locations import resolve, time_zone
+from pretrained.words import fold
 
 T = TypeVar("T")
+
+VERSION = 2  # raise it when this package reads more or better: every file is then read again, and nothing embedded
+_SCREENSHOT = re.compile(
+    r"screen ?(shot|cap)|bildschirmfoto|capture decran|captura de (pantalla|tela|ecra)|schermata|schermafbeelding|"
+    r"sk(ae|a|je)rm(bil|avbild)|zrzut ekranu|снимок экрана|スクリーンショット|截[屏图圖]|" + fold("스크린샷")
+)
+# Of phones, for a PNG that has lost its name.
+_SCREEN_WIDTHS = {640, 720, 750, 828, 1080, 1125, 1170, 1179, 1206, 1242, 1284, 1290, 1320, 1440}
 
 
 @dataclass(frozen=True)
@@ -27,39 +38,42 @@ class Reading:
     digest: str
     facts: Facts
     ignored: dict[Path, str] = field(default_factory=dict)  # sidecars that could not be used, and why
+    is_whole: bool = True  # False if a sidecar was out of reach
+    trashed: bool = False
 
 
-def read_photo(path: Path, sidecars: Sequence[Path], root: Path) -> Reading:
-    """Decodes no pixels. Folder names count from `root` down."""
+def read_photo(path: Path, sidecars: Sequence[Path], root: Path, digest: str | None = None) -> Reading:
+    """Decodes no pixels. Folder names count from `root` down. `digest` is given where the bytes are known."""
     with opened(path) as source:
         exif, xmp, iptc = from_exif(*source.directories), _embedded_xmp(source), _iptc(source)
         png = _png_text(source)
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    beside, ignored = [], {}
+        is_png = source.image.format == "PNG"
+    beside, ignored, is_whole = list[Tags](), {path: iptc.doubt} if iptc.doubt else {}, True
     for sidecar in sidecars:
         try:
             beside.append(read_sidecar(sidecar))
         except (OSError, ValueError) as error:
             ignored[sidecar] = f"sidecar ignored: {getattr(error, 'strerror', None) or error}"
+            is_whole = is_whole and not isinstance(error, OSError)
 
-    # The camera knows best when a photo was taken; for the rest, a sidecar holds the latest edit.
-    edits = [*beside, xmp, iptc, exif, png]
-    clocks = [exif, xmp, iptc, *beside]
+    edits = [*beside, xmp, iptc, exif, png]  # a sidecar holds the latest edit
     point = _first(tags.point for tags in (*beside, exif, xmp))
     place = _first(tags.place for tags in edits if any(map(captions.tidy, tags.place))) or ("", "", "", "")
     spot, town, region, country = map(captions.tidy, place)
     located = point or (resolve(town, region, country).centre if town else None)
-    times = [tags.taken for tags in clocks] + [tags.digitised for tags in clocks]
-    times += [exif.gps_time, dates.from_file_name(path.stem)]
     below_root = path.parent.relative_to(root).parts
+    named, filed = named_dates.from_file_name(path.stem), named_dates.from_folders([root.name, *below_root])
+    time = capture_time([exif, xmp, iptc], beside, named, filed, time_zone(located) if located else None)
     texts = [text for tags in edits for text in tags.descriptions] + [text for tags in edits for text in tags.titles]
+    details = {name: value for tags in reversed(edits) for name, value in tags.details.items() if value}
     shot, version = shared_name(path.stem, source.raw)
     facts = Facts(
         width=source.size[0],
         height=source.size[1],
-        taken=dates.wall_clock(times, time_zone(located) if located else None),
-        folder_date=dates.from_folders([root.name, *below_root]),
+        taken=None if _is_vaguer(time.taken, filed) and time.is_named else time.taken,
+        named_date=time.is_named,
+        moment=time.moment,
+        folder_date=filed,
         point=point,
         place=(spot, town, region, country),
         captions=captions.written_by_people(texts, exif.equipment),
@@ -68,8 +82,23 @@ def read_photo(path: Path, sidecars: Sequence[Path], root: Path) -> Reading:
         album=captions.album_title(below_root or [root.name]),
         shot=shot,
         version=version,
+        kind="screenshot" if "camera" not in details and _is_screenshot(path, texts, is_png, source.size) else "photo",
+        details=details,
+        size=path.stat().st_size,
     )
-    return Reading(digest, facts, ignored)
+    return Reading(digest or digest_of(path), facts, ignored, is_whole, any(tags.trashed for tags in beside))
+
+
+def _is_vaguer(named: str | None, filed: str | None) -> bool:
+    return bool(named and filed and filed != named and filed.startswith(named))
+
+
+def _is_screenshot(path: Path, texts: Sequence[str], is_png: bool, size: tuple[int, int]) -> bool:
+    """By its name, by the comment that Apple writes, or as a PNG in a screenshots folder or of a phone's shape."""
+    if _SCREENSHOT.search(fold(path.stem)) or "screenshot" in map(fold, texts):
+        return True
+    is_phone_shaped = size[0] in _SCREEN_WIDTHS and 1.75 < size[1] / size[0] < 2.35
+    return is_png and (is_phone_shaped or bool(_SCREENSHOT.search(fold(path.parent.name))))
 
 
 def _first(values: Iterable[T | None]) -> T | None:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
-from albums.copies import unedited
 from albums.files import dates
+from albums.files.disk import reading
 from albums.files.tags import Tags, valid_point
+from albums.files.versions import unedited
 from albums.files.xmp import from_xmp
 
 SUFFIXES = (".xmp", ".json")
@@ -79,10 +80,13 @@ class _Person(BaseModel):
 
 
 class _Takeout(BaseModel):
-    """Its "title" is the file's name and its "creationTime" the upload's, so neither is read."""
+    """Its "title" is the file's name, so it is not read."""
 
     description: str | None = None
     taken: _Time | None = Field(None, alias="photoTakenTime")
+    uploaded: _Time | None = Field(None, alias="creationTime")
+    trashed: bool = False
+    favorited: bool = False
     position: _Position | None = Field(None, alias="geoData")
     camera_position: _Position | None = Field(None, alias="geoDataExif")
     people: list[_Person] | None = None
@@ -95,8 +99,11 @@ def from_takeout(data: bytes) -> Tags:
         fault = error.errors()[0]
         raise ValueError(f"{'.'.join(map(str, fault['loc']))} {fault['msg']}".strip()) from error
     points = (valid_point(at.latitude, at.longitude) for at in (record.position, record.camera_position) if at)
+    seconds = record.taken and record.taken != record.uploaded and record.taken.timestamp  # else Google had no date
     return Tags(
-        taken=dates.from_timestamp(record.taken.timestamp) if record.taken and record.taken.timestamp else None,
+        taken=dates.from_timestamp(seconds) if seconds else None,
+        trashed=record.trashed,
+        details={"favourite": record.favorited or None},
         point=next(filter(None, points), None),
         descriptions=[record.description or ""],
         people=[person.name for person in record.people or []],
@@ -105,7 +112,7 @@ def from_takeout(data: bytes) -> Tags:
 
 def read_sidecar(path: Path) -> Tags:
     """Raises ValueError, with the cause, for one that is too large or malformed."""
-    with path.open("rb") as file:
+    with reading(path) as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise ValueError(f"it is larger than the limit of {MAX_BYTES // 2**20} MB")

@@ -7,7 +7,7 @@ from defusedxml.ElementTree import fromstring
 
 from albums.files import dates
 from albums.files.tags import Tags, valid_point
-from albums.text import fold
+from pretrained.words import fold
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _DC = "{http://purl.org/dc/elements/1.1/}"
@@ -45,19 +45,24 @@ def from_xmp(packet: bytes) -> Tags:
     def moment(*names: str) -> str | None:
         return next(filter(None, map(dates.from_tag, every(*names))), None)
 
+    def coordinate(name: str) -> float | None:
+        """Apple keeps the hemisphere apart."""
+        return _degrees(first(f"{_EXIF}GPS{name}"), first(f"{_EXIF}GPS{name}Ref"))
+
+    town, region, country = (first(f"{_PHOTOSHOP}{name}") for name in ("City", "State", "Country"))
+    places = [
+        (first(f"{_IPTC}Location"), town, region, country),
+        *(_location(node) for name in ("Created", "Shown") for node in root.iter(f"{_IPTC_EXT}Location{name}")),
+    ]
     branches = [keyword.split(mark) for name, mark in _KEYWORD_TREES.items() for keyword in every(name)]
     filed_people = [path[-1] for path in branches if len(path) > 1 and fold(path[0]) in _PEOPLE_BRANCHES]
     return Tags(
         taken=moment(f"{_EXIF}DateTimeOriginal", f"{_PHOTOSHOP}DateCreated"),
         digitised=moment(f"{_EXIF}DateTimeDigitized", f"{_XMP}CreateDate"),
-        point=valid_point(_degrees(first(f"{_EXIF}GPSLatitude")), _degrees(first(f"{_EXIF}GPSLongitude"))),
-        place=(
-            first(f"{_IPTC}Location"),
-            first(f"{_PHOTOSHOP}City"),
-            first(f"{_PHOTOSHOP}State"),
-            first(f"{_PHOTOSHOP}Country"),
-        ),
-        descriptions=every(f"{_DC}description"),
+        point=valid_point(coordinate("Latitude"), coordinate("Longitude")),
+        place=next(filter(any, places), places[0]),
+        details={"rating": int(stars[0]) if re.fullmatch(r"[1-5](\.0)?", stars := first(f"{_XMP}Rating")) else None},
+        descriptions=every(f"{_DC}description", f"{_EXIF}UserComment"),
         titles=every(f"{_DC}title", f"{_PHOTOSHOP}Headline"),
         keywords=every(f"{_DC}subject") + [path[-1] for path in branches],
         people=_named_regions(root) + every(f"{_IPTC_EXT}PersonInImage") + filed_people,
@@ -88,9 +93,17 @@ def _named_regions(root: Element) -> list[str]:
     return names
 
 
-def _degrees(text: str) -> float | None:
+def _location(structure: Element) -> tuple[str, str, str, str]:
+    spot, town, region, country = (
+        next((value for node in structure.iter() for value in _values(node, f"{_IPTC_EXT}{name}")), "")
+        for name in ("Sublocation", "City", "ProvinceState", "CountryName")
+    )
+    return spot, town, region, country
+
+
+def _degrees(text: str, side: str) -> float | None:
     """From "50,5.375N", "50,5,22N" or a signed decimal."""
     if not (match := _COORDINATE.fullmatch(text)):
         return None
     degrees = sum(abs(float(part or 0)) / 60**place for place, part in enumerate(match.groups()[:3]))
-    return -degrees if match[4] in ("S", "W") or text.startswith("-") else degrees
+    return -degrees if (match[4] or side[:1].upper()) in ("S", "W") or text.startswith("-") else degrees

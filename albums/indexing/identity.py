@@ -9,6 +9,7 @@ from PIL import Image
 
 from albums.files.decode import UnreadableError, decode
 from albums.files.metadata import Reading
+from albums.merge import forget_passes
 from albums.store.derived import THUMBNAIL_SIDE, Derived
 
 _ALIKE = 8  # mean difference of two 16 x 16 sketches, of 255
@@ -29,8 +30,8 @@ def identify(db: sqlite3.Connection, derived: Derived, path: Path, reading: Read
         id = same_bytes["id"]
     elif rewritten and not _has_other_files(db, before["id"], key):
         derived.forget(before["digest"])
-        db.execute("DELETE FROM vectors WHERE photo = ? AND channel = 'pixels'", (before["id"],))
-        db.execute("UPDATE photos SET digest = ?, read_text = NULL WHERE id = ?", (reading.digest, before["id"]))
+        forget_passes(db, before["id"])
+        db.execute("UPDATE photos SET digest = ? WHERE id = ?", (reading.digest, before["id"]))
         return before["id"]
     else:
         id = db.execute("INSERT INTO photos (digest, path) VALUES (?, ?)", (reading.digest, key)).lastrowid
@@ -54,7 +55,7 @@ def _is_same_shot(before: sqlite3.Row, derived: Derived, path: Path, reading: Re
             decode(file, THUMBNAIL_SIDE).resize((16, 16), Image.Resampling.BOX)
             for file in (derived.thumbnail(before["digest"]), path)
         )
-    except (OSError, UnreadableError):  # with nothing to compare, the path decides
-        return True
+    except (OSError, UnreadableError):  # with nothing to compare, the path decides unless the times differ
+        return not (before["shot_time"] and reading.facts.taken)
     turns = [new, *(new.transpose(turn) for turn in Image.Transpose)]
     return any(np.abs(np.asarray(turn, float) - np.asarray(old, float)).mean() < _ALIKE for turn in turns)

@@ -1,13 +1,18 @@
 """Brings the library up to date with a folder: metadata first, so that dates and places work at once."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from albums.indexing.embedding import ImageEncoder, TextEncoder, embed_pixels, embed_texts
-from albums.indexing.intake import settle, take_in
+from albums.exclusions import follow_moves, refresh_marks
+from albums.files.disk import true_path
+from albums.indexing.embedding import CaptionsPass, ImageEncoder, PixelsPass, TextEncoder
+from albums.indexing.intake import reading_of, settle, take_in
+from albums.indexing.passes import Pass, run_pass
 from albums.indexing.progress import READING, SCANNING, OnProgress, Progress
-from albums.indexing.scan import RETRY, Scan, is_absent, scan
+from albums.indexing.scan import ONLINE, RETRY, Scan, is_absent, scan
+from albums.indexing.sketching import SketchPass
 from albums.library import Library
 from albums.store.database import UNDER, under
 from pretrained.errors import LookbackError
@@ -22,19 +27,23 @@ class Summary:
     skipped: int  # in the folder now, videos included
 
 
-def index_folder(
-    library: Library, folder: Path, siglip: ImageEncoder, minilm: TextEncoder, on_progress: OnProgress
-) -> Summary:
+def search_passes(images: ImageEncoder, texts: TextEncoder) -> list[Pass]:
+    """Those that make a photo searchable, cheapest first."""
+    return [CaptionsPass(texts), PixelsPass(images), SketchPass()]
+
+
+def index_folder(library: Library, folder: Path, passes: Sequence[Pass], on_progress: OnProgress) -> Summary:
     """Touches only what changed, and calls a model only if something needs it. Safe to interrupt and to run twice."""
-    root = folder.expanduser().resolve()
+    root = root_for(library, folder)
     for folder in filter(is_absent, library.folders()):
         library.sources.unplug(folder)
     check_folder(library, root)
     on_progress(Progress(SCANNING, 0, 0))
     # Read before the walk, so that what another process adds meanwhile is not taken for deleted.
     known = _known_files(library, root)
-    found = scan(root, library.excluded() if root == library.dropped else [library.home, *library.excluded()])
-    changed = sorted(path for path, signature in found.signatures.items() if _differs(known.get(path), signature))
+    found = _scan(library, root)
+    how = reading_of(library.sources.outermost(root))
+    changed = sorted(at for at, now in found.signatures.items() if now == RETRY or known.get(at) != f"{now} {how}")
     was_indexed = root in library.folders()
     library.sources.add("indexed", [root])
     library.sources.add("mount", map(Path, found.mounts))
@@ -43,21 +52,45 @@ def index_folder(
     take_in(library, root, found, changed, on_progress)
     removed = _note_missing(library, root, found, [path for path in known if path not in found.signatures])
     settle(library)
+    if removed:
+        library.erasure.sweep_excluded()
 
-    embed_texts(library, minilm, on_progress)
-    embedded = embed_pixels(library, siglip, on_progress)
+    made, faults = {}, []
+    for each in passes:
+        try:
+            made[each.name] = run_pass(library, each, on_progress)
+        except LookbackError as error:
+            faults.append(error)
+    if faults:
+        raise faults[0]
     settle(library)
     for other in library.folders():
         library.sources.drop_if_moved(other)
     library.sources.expire()
-    return _summary(library, root, was_indexed, len(changed), embedded, removed)
+    return _summary(library, root, was_indexed, len(changed), made.get(PixelsPass.name, 0), removed)
+
+
+def add_folder(library: Library, folder: Path) -> None:
+    """For the watcher to index."""
+    check_folder(library, root := root_for(library, folder))
+    library.sources.add("indexed", [root])
+
+
+def root_for(library: Library, folder: Path) -> Path:
+    """One spelling for each folder: the one that the library has, else the disk's."""
+    true = true_path(folder)
+    for known in library.folders():
+        if true.is_relative_to(real := true_path(known)) and str(real).casefold() == str(known).casefold():
+            return known / true.relative_to(real)
+    return true
 
 
 def check_folder(library: Library, root: Path) -> None:
     """Raises if `root` cannot be indexed."""
     if root.is_relative_to(library.home) and root != library.dropped:
         raise LookbackError(f"{root} is part of Lookback's own library. Name a folder of photos.")
-    if barred := next((folder for folder in library.excluded() if root.is_relative_to(folder)), None):
+    follow_moves(library.store, map(str, [root, *root.parents]))
+    if barred := next((each for each in library.excluded() if true_path(root).is_relative_to(true_path(each))), None):
         raise LookbackError(f"The folder {barred} is excluded. Include it again before you index it.")
     if not is_absent(root):
         return
@@ -70,16 +103,18 @@ def check_folder(library: Library, root: Path) -> None:
     raise LookbackError(f"The folder {root} is empty, or cannot be read.{kept}")
 
 
+def _scan(library: Library, root: Path) -> Scan:
+    refresh_marks(library.store)
+    while True:
+        found = scan(root, library.excluded() if root == library.dropped else [library.home, *library.excluded()])
+        if not follow_moves(library.store, found.folders):
+            return found
+
+
 def _known_files(library: Library, root: Path) -> dict[str, str]:
-    """By path, their signatures. A file that was out of reach has none, so that it is looked at again."""
-    rows = library.store.rows(
-        f"SELECT path, iif(available, signature, ?) FROM files WHERE {UNDER}", RETRY, *under(root)
-    )
-    return {os.fsdecode(path): signature for path, signature in rows}
-
-
-def _differs(known: str | None, signature: str) -> bool:
-    return known != signature or signature == RETRY
+    """By path, their signatures and how they were read. A file that was out of reach is looked at again."""
+    query = f"SELECT path, iif(available OR signature = ?, signature || ' ' || reading, '') FROM files WHERE {UNDER}"
+    return {os.fsdecode(path): state for path, state in library.store.rows(query, ONLINE, *under(root))}
 
 
 def _note_missing(library: Library, root: Path, found: Scan, missing: list[str]) -> int:
@@ -101,10 +136,10 @@ def _note_missing(library: Library, root: Path, found: Scan, missing: list[str])
 
 def _summary(library: Library, root: Path, was_indexed: bool, read: int, embedded: int, removed: int) -> Summary:
     photos = library.store.value(f"SELECT count(DISTINCT photo) FROM files WHERE {UNDER}", *under(root))
-    reasons = library.store.rows(f"SELECT DISTINCT path, reason FROM skipped WHERE {UNDER}", *under(root))
+    reasons = [(path, reason) for path, reason in library.skipped() if path.is_relative_to(root)]
     if not photos and not removed:
         if not was_indexed and not reasons:
             library.sources.drop(root)
-        example = f" {Path(os.fsdecode(reasons[0][0])).name}: {reasons[0][1]}." if reasons else ""
+        example = f" {reasons[0][0].name}: {reasons[0][1]}." if reasons else ""
         raise LookbackError(f"Found no photos in {root} ({len(reasons)} skipped).{example}")
     return Summary(photos, read, embedded, removed, len(reasons))

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from albums.events import regroup
-from albums.files import raw
+from albums.files import disk, metadata, raw
 from albums.files.decode import NotAnImageError, UnreadableError
 from albums.files.metadata import Reading, read_photo
 from albums.indexing.identity import identify
 from albums.indexing.prefetch import prefetched
 from albums.indexing.progress import READING, OnProgress, Progress
-from albums.indexing.scan import RETRY, Scan
+from albums.indexing.scan import ONLINE, RETRY, Scan
 from albums.library import VIDEO, Library
 from albums.merge import merge_photos
 
@@ -32,11 +32,21 @@ class _Outcome:
     reason: str | None = None  # why it is skipped; a file that never claimed to be a photo needs none
 
 
+def reading_of(outermost: Path) -> str:
+    """What a file's facts depend on, beside the file."""
+    return f"{metadata.VERSION} {len(outermost.parts)}"
+
+
 def take_in(library: Library, root: Path, found: Scan, paths: list[str], on_progress: OnProgress) -> None:
     """Each batch is one transaction, so an interrupted run goes on where it stopped."""
 
+    outermost = library.sources.outermost(root)
+
     def read(path: str) -> _Outcome:
-        return _read(Path(path), found.signatures[path], [Path(name) for name in found.sidecars.get(path, [])], root)
+        signature, sidecars = found.signatures[path], [Path(name) for name in found.sidecars.get(path, [])]
+        query = "SELECT digest FROM files JOIN photos ON id = photo WHERE files.path = ? AND signature = ?"
+        digest = library.store.value(query, os.fsencode(path), signature) if signature != RETRY else None
+        return _read(Path(path), signature, sidecars, outermost, digest)
 
     done = 0
     for outcomes in prefetched(read, paths, BATCH):
@@ -46,7 +56,7 @@ def take_in(library: Library, root: Path, found: Scan, paths: list[str], on_prog
             excluded = library.excluded()
             for outcome in outcomes:
                 if not any(outcome.path.is_relative_to(folder) for folder in excluded):
-                    _record(db, library, outcome)
+                    _record(db, library, outcome, reading_of(outermost))
         done += len(outcomes)
         on_progress(Progress(READING, done, len(paths)))
 
@@ -57,20 +67,28 @@ def settle(library: Library) -> None:
             regroup(db)
 
 
-def _read(path: Path, signature: str, sidecars: list[Path], root: Path) -> _Outcome:
+def _read(path: Path, signature: str, sidecars: list[Path], root: Path, digest: str | None) -> _Outcome:
+    if signature == ONLINE:
+        is_media = path.suffix.lower() in _IMAGES | _VIDEOS
+        return _Outcome(path, signature, reason=disk.ONLINE_ONLY if is_media else None)
     try:
         try:
-            return _Outcome(path, signature, read_photo(path, sidecars, root))
+            reading = read_photo(path, sidecars, root, digest)
+            if reading.trashed:
+                return _Outcome(path, signature)
+            return _Outcome(path, signature if reading.is_whole else RETRY, reading)
         except NotAnImageError as error:
             return _Outcome(path, signature, reason=_what_else(path, str(error)))
     except UnreadableError as error:
         return _Outcome(path, signature, reason=str(error))
     except OSError as error:
         return _Outcome(path, RETRY, reason=f"could not be read: {error.strerror or error}")
+    except Exception as error:  # a fault of ours must not cost the other files
+        return _Outcome(path, RETRY, reason=f"could not be read: {error!a}")
 
 
 def _what_else(path: Path, unknown: str) -> str | None:
-    with path.open("rb") as file:
+    with disk.reading(path) as file:
         head = file.read(12)
     if path.suffix.lower() in _VIDEOS or (head[4:8] == b"ftyp" and head[8:].startswith(_VIDEO_BRANDS)):
         return VIDEO
@@ -79,20 +97,20 @@ def _what_else(path: Path, unknown: str) -> str | None:
     return None
 
 
-def _record(db: sqlite3.Connection, library: Library, outcome: _Outcome) -> None:
+def _record(db: sqlite3.Connection, library: Library, outcome: _Outcome, how: str) -> None:
     key, reading = os.fsencode(outcome.path), outcome.reading
     before, facts = db.execute("SELECT photo, facts FROM files WHERE path = ?", (key,)).fetchone() or (None, None)
     photo: int | None
     if reading:
         photo, facts = identify(db, library.derived, outcome.path, reading), reading.facts.to_json()
         db.execute("DELETE FROM files WHERE photo = ? AND NOT available", (photo,))  # it has moved here
-    elif outcome.signature == RETRY:  # out of reach for now, which costs it nothing
+    elif outcome.signature in (RETRY, ONLINE):  # out of reach for now, which costs it nothing
         photo = before
     else:
         photo = facts = None
     db.execute("DELETE FROM files WHERE path = ?", (key,))
-    available = outcome.signature != RETRY
-    db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (key, outcome.signature, available, photo, facts))
+    available = bool(reading) or not photo
+    db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)", (key, outcome.signature, available, photo, facts, how))
     reasons = reading.ignored if reading else {outcome.path: outcome.reason} if outcome.reason else {}
     db.executemany(
         "INSERT INTO skipped VALUES (?, ?, ?)",

@@ -7,8 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from albums.files import sidecars
+from albums.files.disk import is_online_only, true_path
+from albums.indexing.takeout import TakeoutParts
 
 RETRY = ""  # the signature of what could not be reached: it is tried again on every scan
+ONLINE = "online"  # and of what is only in the cloud
 
 _IGNORED_FOLDERS = re.compile(
     r"@eadir|@__thumb|@recycle|@recently-snapshot|#recycle|#snapshot|\$recycle\.bin|recycler|__macosx|"
@@ -29,12 +32,14 @@ class Scan:
     sidecars: dict[str, list[str]] = field(default_factory=dict)
     unreachable: list[str] = field(default_factory=list)  # unreadable folders and links to nowhere
     mounts: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
 
 
 def scan(root: Path, left_out: Collection[Path]) -> Scan:
     """Follows links, but enters no folder twice and none that is `left_out`, by whatever way it is reached."""
-    found, entered = Scan(), set()
-    barred = tuple(f"{folder}{os.sep}" for folder in left_out)
+    found, parts = Scan(), TakeoutParts(left_out)
+    entered: set[str] = set()
+    barred = tuple(f"{folder}{os.sep}" for folder in _as_seen_from(root, left_out))
     folders: list[tuple[str, int | None]] = [(str(root), None)]
     while folders:
         folder, outer_device = folders.pop()
@@ -43,8 +48,10 @@ def scan(root: Path, left_out: Collection[Path]) -> Scan:
             if (identity := os.path.realpath(folder)) in entered or f"{identity}{os.sep}".startswith(barred):
                 continue
             entered.add(identity)
+            found.folders.append(folder)
             with os.scandir(folder) as listing:
-                inner = _list(listing, found, root, barred)
+                inner, files = _list(listing, found, root, barred)
+            _add_sidecars(found, files, parts.strays(Path(folder)))
         except OSError:
             found.unreachable.append(folder)
             continue
@@ -55,11 +62,17 @@ def scan(root: Path, left_out: Collection[Path]) -> Scan:
     return found
 
 
+def _as_seen_from(root: Path, folders: Collection[Path]) -> set[Path]:
+    """With each one's other spellings, for a disk that ignores letter case."""
+    true, top = {true_path(folder) for folder in folders}, true_path(root)
+    return {*folders, *true, *(root / path.relative_to(top) for path in true if path.is_relative_to(top))}
+
+
 def is_absent(folder: Path) -> bool:
     """Whether it looks like an unplugged drive: missing, unreadable, or a mount point with nothing on it."""
     try:
         with os.scandir(folder) as listing:
-            return all(entry.name.startswith(".") for entry in listing)
+            return all(entry.name.startswith(".") and not entry.name.endswith(".icloud") for entry in listing)
     except OSError:
         return True
 
@@ -68,12 +81,16 @@ def is_passed_over(name: str) -> bool:
     return name.lower().endswith((*_IGNORED_ENDINGS, *sidecars.SUFFIXES))
 
 
-def _list(listing: "os._ScandirIterator[str]", found: Scan, root: Path, barred: tuple[str, ...]) -> list[str]:
-    """Notes one folder's files in `found`, and returns the folders in it."""
+def _list(
+    listing: "os._ScandirIterator[str]", found: Scan, root: Path, barred: tuple[str, ...]
+) -> tuple[list[str], list["os.DirEntry[str]"]]:
+    """Notes one folder's files in `found`, and returns its folders and the files that have no Takeout sidecar."""
     inner, files, beside = [], [], {}
     for entry in listing:
         name = entry.name.lower()
         if name.startswith("."):
+            if name.endswith(".icloud"):  # what macOS before 14 leaves in a file's place
+                found.signatures[str(Path(entry.path).with_name(entry.name[1:-7]))] = ONLINE
             continue
         try:
             if entry.is_symlink() and not _worth_following(Path(entry.path), root, barred):
@@ -82,22 +99,29 @@ def _list(listing: "os._ScandirIterator[str]", found: Scan, root: Path, barred: 
                 if not _is_ignored(Path(entry.path)):
                     inner.append(entry.path)
             elif entry.is_file() and not name.endswith(_IGNORED_ENDINGS):
-                status = entry.stat()  # tag editors can keep the size and the modification time, but not ctime
-                signature = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
                 if name.endswith(sidecars.SUFFIXES):
-                    beside[entry.name] = (entry.path, signature)
+                    beside[entry.name] = entry
                 else:
-                    found.signatures[entry.path] = signature
+                    found.signatures[entry.path] = _signature(entry)
                     files.append(entry)
         except OSError:
             found.unreachable.append(entry.path)
-    if beside:
-        index = sidecars.Sidecars(beside)
-        for entry in files:
-            for path, signature in map(beside.__getitem__, index.of(entry.name)):
-                found.sidecars.setdefault(entry.path, []).append(path)
-                found.signatures[entry.path] += f" {signature}"
-    return inner
+    _add_sidecars(found, files, beside)
+    return inner, [entry for entry in files if not found.sidecars.get(entry.path, [""])[-1].lower().endswith(".json")]
+
+
+def _signature(entry: "os.DirEntry[str]") -> str:
+    """Tag editors can keep the size and the modification time, but not ctime."""
+    status = entry.stat()
+    return ONLINE if is_online_only(status) else f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _add_sidecars(found: Scan, files: list["os.DirEntry[str]"], beside: dict[str, "os.DirEntry[str]"]) -> None:
+    index = sidecars.Sidecars(beside)
+    for entry in files if beside else ():
+        for sidecar in map(beside.__getitem__, index.of(entry.name) if found.signatures[entry.path] != ONLINE else ()):
+            found.sidecars.setdefault(entry.path, []).append(sidecar.path)
+            found.signatures[entry.path] += f" {_signature(sidecar)}"
 
 
 def _is_ignored(folder: Path) -> bool:

@@ -1,33 +1,31 @@
 """Keeps the library's folders indexed while the page is up."""
 
+import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import watchfiles
 
-from albums.indexing.embedding import ImageEncoder, TextEncoder
 from albums.indexing.indexer import index_folder
+from albums.indexing.passes import Pass
 from albums.indexing.progress import OnProgress, Progress
 from albums.indexing.scan import is_absent
 from albums.library import Library
 from pretrained.errors import LookbackError
+from pretrained.steps import Stopped
 
 IDLE = Progress("Up to date", 0, 0)
 TICK_SECONDS = 1
+RECOVERY_SECONDS = 30
 RESCAN_SECONDS = 300  # network drives report no changes
-
-
-class _StoppedError(Exception):
-    pass
 
 
 def watch_folders(
     library: Library,
-    siglip: ImageEncoder,
-    minilm: TextEncoder,
+    passes: Sequence[Pass],
     stop: threading.Event,
     on_progress: OnProgress,
     on_error: Callable[[LookbackError], None],
@@ -36,18 +34,30 @@ def watch_folders(
 
     def report(progress: Progress) -> None:
         if stop.is_set():
-            raise _StoppedError
+            raise Stopped
         on_progress(progress)
 
-    with suppress(_StoppedError):
-        for folders in _stale_folders(library, stop):
-            for folder in folders:
-                try:
-                    if folder in library.folders():  # not forgotten meanwhile
-                        index_folder(library, folder, siglip, minilm, report)
-                except LookbackError as error:
-                    on_error(error)
+    @contextmanager
+    def reported() -> Iterator[None]:
+        try:
+            yield
+        except LookbackError as error:
+            on_error(error)
+        except Exception as error:
+            logging.getLogger(__name__).exception("Indexing failed")
+            on_error(LookbackError(f"Indexing failed, and will be tried again: {error!a}."))
+
+    with suppress(Stopped):
+        while not stop.is_set():
+            with reported():
+                for folders in _stale_folders(library, stop):
+                    for folder in folders:
+                        with reported():
+                            if folder in library.folders():  # not forgotten meanwhile
+                                index_folder(library, folder, passes, report)
+                    on_progress(IDLE)
             on_progress(IDLE)
+            stop.wait(RECOVERY_SECONDS)
 
 
 def _stale_folders(library: Library, stop: threading.Event) -> Iterator[list[Path]]:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from albums.text import fold
-from pretrained.cache import Recent
+from pretrained.recent import Recent
+from pretrained.words import fold
 
 FILE = Path(__file__).with_name("gazetteer.npz")
 KM_PER_DEGREE = 111.2

@@ -9,7 +9,7 @@ from tzfpy import get_tz
 
 from albums.photo import Hemisphere
 from albums.places.gazetteer import KM_PER_DEGREE, Region, Town, gazetteer
-from albums.text import fold
+from pretrained.words import fold
 
 Point = tuple[float, float]  # latitude, longitude
 

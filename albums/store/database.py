@@ -1,6 +1,7 @@
 """The one way into the SQLite file: a connection for each thread, transactions and migrations."""
 
 import errno
+import functools
 import json
 import os
 import sqlite3
@@ -12,12 +13,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from albums.store.migrations import MIGRATIONS
-from albums.text import fold
 from pretrained.errors import LookbackError
+from pretrained.hub import with_revision
+from pretrained.words import spaced
 
 T = TypeVar("T")
 
 BUSY_SECONDS = 120
+OLDEST_SQLITE = (3, 35)  # for RETURNING
 AMONG = "IN (SELECT value FROM json_each(?))"  # takes `id_list(ids)`, however many there are
 UNDER = "path >= ? AND path < ?"  # takes `under(folder)`
 
@@ -32,14 +35,28 @@ def under(folder: Path | str) -> tuple[bytes, bytes]:
     return stem + os.sep.encode(), stem + bytes([ord(os.sep) + 1])
 
 
+class DamagedError(LookbackError):
+    pass
+
+
 class Store:
-    def __init__(self, file: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
+    def __init__(
+        self,
+        file: Path,
+        migrations: Sequence[str] = MIGRATIONS,
+        when_new: Callable[[sqlite3.Connection], None] = lambda db: None,
+        before_commit: Callable[[sqlite3.Connection], None] = lambda db: None,
+    ) -> None:
+        """Both hooks run inside the transaction, so only one process at a time is in them."""
+        _check_sqlite()
         self.file = file
+        self._before_commit = before_commit
         self._local = threading.local()
         self._remembered: dict[str, tuple[int, Any]] = {}
         with self._explained():
-            if self._version(len(migrations)) < len(migrations):
-                self._migrate(migrations)
+            self.found_format = self._version(len(migrations))
+            if self.found_format < len(migrations):
+                self._migrate(migrations, when_new)
 
     def rows(self, query: str, *values: Any) -> list[sqlite3.Row]:
         with self._explained():
@@ -68,14 +85,19 @@ class Store:
             db.execute("BEGIN IMMEDIATE")
             yield db
             db.execute("UPDATE state SET revision = revision + 1")
+            self._before_commit(db)
 
-    def scrub(self) -> None:
-        """Wipes what deleted rows leave behind in the word index, the log and the backups."""
-        with self.writing() as db:
-            db.execute("INSERT INTO words (words) VALUES ('rebuild')")
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
-        for backup in self.file.parent.glob(f"{self.file.name}.v*.backup"):
-            backup.unlink(missing_ok=True)
+    def scrub(self) -> bool:
+        """Wipes what deleted rows leave behind in the log and in older stores. False while a reader holds the log."""
+        for ending in ("v*.backup*", "damaged*"):
+            for older in self.file.parent.glob(f"{self.file.name}.{ending}"):
+                older.unlink(missing_ok=True)
+        return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        """This thread's connection."""
+        if db := vars(self._local).pop("db", None):
+            db.close()
 
     @property
     def _db(self) -> sqlite3.Connection:
@@ -84,7 +106,8 @@ class Store:
                 self.file.touch(0o600)
             db = sqlite3.connect(self.file, timeout=BUSY_SECONDS, isolation_level=None)
             db.row_factory = sqlite3.Row
-            db.create_function("fold", 1, lambda text: fold(text or ""), deterministic=True)
+            db.create_function("fold", 1, lambda text: spaced(text or ""), deterministic=True)
+            db.create_function("with_revision", 1, functools.cache(with_revision))
             db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
             self._local.db = db
         return self._local.db
@@ -98,7 +121,7 @@ class Store:
             )
         return version
 
-    def _migrate(self, migrations: Sequence[str]) -> None:
+    def _migrate(self, migrations: Sequence[str], when_new: Callable[[sqlite3.Connection], None]) -> None:
         """All or nothing, and only once when two processes start together."""
         self._use_write_ahead_log()
         with self._db as db:
@@ -110,6 +133,9 @@ class Store:
                 for statement in _statements(script):  # executescript would commit
                     db.execute(statement)
             db.execute(f"PRAGMA user_version = {len(migrations)}")
+            if not version:
+                when_new(db)
+            self._before_commit(db)
 
     def _use_write_ahead_log(self) -> None:
         """SQLite does not wait for the lock that this takes."""
@@ -140,17 +166,27 @@ class Store:
                 raise LookbackError(full) from error
             raise LookbackError(f"Could not write to {self.file.parent}: {error.strerror}.") from error
         except sqlite3.DatabaseError as error:
-            damaged = f"The library {self.file} is damaged. Restore a backup, or move it away and index again."
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                advice = "“lookback repair” makes it anew, with all that you told it."
+                raise DamagedError(f"The library {self.file} is damaged. {advice}") from error
             closed = f"Could not write to {self.file} ({error}). Check the free space and the permissions there."
             message = {
                 sqlite3.SQLITE_FULL: full,
                 sqlite3.SQLITE_BUSY: f"Another program has locked {self.file}. Close it and try again.",
-                **dict.fromkeys([sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB], damaged),
                 **dict.fromkeys([sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN], closed),
-            }.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+            }.get(code)
             if message is None:
                 raise
             raise LookbackError(message) from error
+
+
+def _check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise LookbackError(
+            f"Lookback needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
+            "Install a Python from python.org or conda-forge, or upgrade the system's SQLite."
+        )
 
 
 def _statements(script: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The files made from a photo: its thumbnail and the models' cached results. Both go by its digest."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 
 from PIL import Image
@@ -11,9 +12,9 @@ THUMBNAIL_SIDE = 512
 
 
 class Derived:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, is_wanted: Callable[[str], bool]) -> None:
         self.thumbnails = home / "thumbnails"
-        self.cache = FeatureCache(home / "cache")
+        self.cache = FeatureCache(home / "cache", is_wanted=is_wanted)
         self._draft = home / "thumbnail.draft"  # outside the folder that the page serves
         self.thumbnails.mkdir(0o700, exist_ok=True)
         self.cache.folder.mkdir(0o700, exist_ok=True)
@@ -30,6 +31,9 @@ class Derived:
         self._draft.write_bytes(jpeg)
         self.thumbnail(digest).parent.mkdir(0o700, parents=True, exist_ok=True)
         self._draft.replace(self.thumbnail(digest))
+
+    def digests(self) -> set[str]:
+        return {path.stem for path in self.thumbnails.glob("*/*")} | self.cache.digests()
 
     def forget(self, digest: str) -> None:
         self._draft.unlink(missing_ok=True)

@@ -102,7 +102,7 @@ CREATE TABLE corrected (
 ) WITHOUT ROWID;
 CREATE INDEX corrected_by_correction ON corrected (correction);
 
--- fold() is albums.text.fold, which the store gives to each connection.
+-- fold() is pretrained.words.spaced, which the store gives to each connection.
 CREATE VIRTUAL TABLE words USING fts5 (
     caption, keywords, people, album, event_name, read_text, tokenize = 'porter unicode61'
 );
@@ -123,4 +123,83 @@ BEGIN
 END;
 """
 
-MIGRATIONS = (_FIRST,)
+_SECOND = """
+ALTER TABLE state ADD COLUMN unscrubbed INTEGER NOT NULL DEFAULT 0;  -- an erasure has yet to wipe its traces
+ALTER TABLE state ADD COLUMN unsaved INTEGER NOT NULL DEFAULT 1;  -- the backup lacks something that the user said
+ALTER TABLE folders ADD COLUMN marks TEXT;  -- by which an excluded folder is known when it has moved, as JSON
+ALTER TABLE files ADD COLUMN reading TEXT NOT NULL DEFAULT '';  -- the reader's version, and the depth of its root
+DROP INDEX files_as_scanned;
+CREATE INDEX files_as_scanned ON files (path, available, signature, reading, photo);
+
+ALTER TABLE photos ADD COLUMN size INTEGER;
+ALTER TABLE photos ADD COLUMN kind TEXT NOT NULL DEFAULT 'photo';
+ALTER TABLE photos ADD COLUMN camera TEXT;
+ALTER TABLE photos ADD COLUMN lens TEXT;
+ALTER TABLE photos ADD COLUMN iso REAL;
+ALTER TABLE photos ADD COLUMN focal_length REAL;
+ALTER TABLE photos ADD COLUMN aperture REAL;
+ALTER TABLE photos ADD COLUMN exposure REAL;
+ALTER TABLE photos ADD COLUMN altitude REAL;
+ALTER TABLE photos ADD COLUMN rating REAL;
+ALTER TABLE photos ADD COLUMN favourite INTEGER;
+ALTER TABLE photos ADD COLUMN tagged_time TEXT;  -- what its tags say, without names and corrections
+ALTER TABLE photos ADD COLUMN moment INTEGER;  -- the same in Unix time, where the zone is known
+ALTER TABLE photos ADD COLUMN lent_time TEXT;  -- from its original, or by the clock of the photos around it
+UPDATE photos SET tagged_time = shot_time,
+    size = (SELECT CAST(signature AS INTEGER) FROM files WHERE photo = photos.id);
+CREATE INDEX photos_by_moment ON photos (moment) WHERE moment NOT NULL;
+CREATE INDEX photos_with_lent_time ON photos (lent_time) WHERE lent_time NOT NULL;
+CREATE INDEX photos_by_kind ON photos (kind) WHERE kind != 'photo';
+
+-- with_revision() is pretrained.hub.with_revision. Format 1 did not record the precision.
+ALTER TABLE vectors ADD COLUMN precision TEXT;
+UPDATE vectors SET model = with_revision(model);
+
+CREATE TABLE passed (
+    pass TEXT NOT NULL,
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    version TEXT,  -- NULL after a failure, so that it is tried again
+    failure TEXT,
+    PRIMARY KEY (pass, photo)
+) WITHOUT ROWID;
+CREATE INDEX passed_by_photo ON passed (photo);
+CREATE INDEX passed_in_vain ON passed (photo) WHERE failure NOT NULL;
+INSERT INTO passed SELECT iif(channel = 'text', 'captions', channel), photo, model, NULL FROM vectors;
+CREATE TRIGGER changed_text_is_passed_again AFTER UPDATE OF text ON photos WHEN new.text != old.text
+BEGIN
+    DELETE FROM passed WHERE pass = 'captions' AND photo = new.id;
+END;
+
+CREATE TABLE sketches (
+    band INTEGER NOT NULL,  -- a quarter of the hash, with its number: a copy shares at least one
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    hash INTEGER NOT NULL,
+    PRIMARY KEY (band, photo)
+) WITHOUT ROWID;
+CREATE INDEX sketches_by_photo ON sketches (photo);
+CREATE TABLE alike (
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    other INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    is_identical INTEGER NOT NULL,
+    PRIMARY KEY (photo, other)
+) WITHOUT ROWID;
+CREATE INDEX alike_by_other ON alike (other);
+
+CREATE TRIGGER new_folder_is_saved AFTER INSERT ON folders BEGIN UPDATE state SET unsaved = 1; END;
+CREATE TRIGGER changed_folder_is_saved AFTER UPDATE ON folders BEGIN UPDATE state SET unsaved = 1; END;
+CREATE TRIGGER dropped_folder_is_saved AFTER DELETE ON folders BEGIN UPDATE state SET unsaved = 1; END;
+CREATE TRIGGER new_correction_is_saved AFTER INSERT ON corrections BEGIN UPDATE state SET unsaved = 1; END;
+CREATE TRIGGER undone_correction_is_saved AFTER DELETE ON corrections BEGIN UPDATE state SET unsaved = 1; END;
+CREATE TRIGGER corrected_photo_is_saved AFTER INSERT ON corrected BEGIN UPDATE state SET unsaved = 1; END;
+CREATE TRIGGER erased_photo_is_saved AFTER DELETE ON corrected BEGIN UPDATE state SET unsaved = 1; END;
+CREATE TRIGGER moved_photo_is_saved AFTER UPDATE OF digest, path ON photos
+WHEN (new.digest, new.path) != (old.digest, old.path) AND new.id IN (SELECT photo FROM corrected)
+BEGIN
+    UPDATE state SET unsaved = 1;
+END;
+
+UPDATE photos SET album = album;  -- fold() now parts the characters of Chinese and Japanese
+INSERT INTO words (words) VALUES ('rebuild');
+"""
+
+MIGRATIONS = (_FIRST, _SECOND)

@@ -7,11 +7,13 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from albums.photo import Limits, Photo, Place
+from albums.photo import Details, Limits, Photo, Place
 from albums.store.database import AMONG, Store, id_list
-from albums.text import fold
+from pretrained.words import fold, spaced
 
 Field = Literal["caption", "keywords", "people", "album", "event_name", "read_text"]
+
+DETAILS = tuple(Details.__annotations__)
 
 _IN_A_PERIOD = """first_day >= ? AND last_day <= ?
     AND (? IS NULL OR ? = coalesce(hemisphere, (SELECT hemisphere FROM state)))"""
@@ -37,7 +39,7 @@ def select(store: Store, limits: Limits) -> list[int]:
 
 def with_words(store: Store, phrase: str, fields: Sequence[Field]) -> set[int]:
     """Folding leaves only letters and digits, and quotes keep words like AND from being operators."""
-    words = " AND ".join(f'"{word}"' for word in dict.fromkeys(fold(phrase).split()))
+    words = " AND ".join(f'"{word}"' for word in dict.fromkeys(map(spaced, fold(phrase).split())))
     columns = " ".join(field for field in get_args(Field) if field in fields)
     if not words or not columns:
         return set()
@@ -84,4 +86,6 @@ def _photo(row: sqlite3.Row, people: Collection[str]) -> Photo:
         event_name=row["event_name"],
         read_text=row["read_text"],
         available=bool(row["available"]),
+        kind=row["kind"],
+        details=Details(*(row[name] for name in DETAILS)),
     )

@@ -1,5 +1,7 @@
 """Exact nearest-neighbour search. The FAISS index lives in memory and follows the store."""
 
+import sqlite3
+import sys
 import threading
 from typing import Any, Literal
 
@@ -14,11 +16,23 @@ GPU_RESULTS = 2048  # the most that FAISS returns there
 _ROWS_AT_A_TIME = 8192
 
 
+def _is_faiss_safe() -> bool:
+    """On macOS, FAISS and torch each bring an OpenMP runtime, and two in one process crash it (faiss-wheels#73)."""
+    return sys.platform != "darwin"
+
+
 def _faiss() -> Any:
     """Imported late, so that listing the library does not wait for it."""
     import faiss
 
     return faiss
+
+
+def save_vector(
+    db: sqlite3.Connection, id: int, channel: Channel, model: str, precision: str, vector: np.ndarray
+) -> None:
+    row = (id, channel, model, vector.astype(STORED).tobytes(), precision)
+    db.execute("REPLACE INTO vectors VALUES (NULL, ?, ?, ?, ?, ?)", row)
 
 
 class VectorIndex:
@@ -29,6 +43,7 @@ class VectorIndex:
         self._key = (channel, model)
         self._lock = threading.Lock()
         self._index: Any = None
+        self._blocks: list[np.ndarray] = []  # in its place, where FAISS cannot be used
         self._on_gpu: Any = None  # a copy, where faiss-gpu finds one
         self._photos = np.empty(0, np.int64)  # the photo of each row of the index
         self._rows = np.empty(0, np.int64)  # the row of each photo id, or -1
@@ -48,6 +63,10 @@ class VectorIndex:
 
     def _nearest(self, query: np.ndarray, wanted: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         """A GPU index cannot filter. It serves while it can return all that is left out as well, so both are exact."""
+        if self._index is None:
+            cosines = np.concatenate([block.astype(np.float32) @ query[0] for block in self._blocks])
+            found = np.argsort(np.where(wanted, -cosines, np.inf), kind="stable")[:k]
+            return cosines[found], found
         if self._on_gpu and (reach := k + int((~wanted).sum())) <= GPU_RESULTS:
             (cosines,), (found,) = self._on_gpu.search(query, reach)
             return cosines[wanted[found]][:k], found[wanted[found]][:k]
@@ -78,6 +97,15 @@ class VectorIndex:
 
     def _append(self, photos: np.ndarray, vectors: np.ndarray) -> None:
         """A photo's earlier row stays in the index, but nothing points to it any more."""
+        if _is_faiss_safe():
+            self._add_to_faiss(vectors)
+        else:
+            self._blocks.append(vectors)
+        self._rows = np.pad(self._rows, (0, max(0, photos.max() + 1 - len(self._rows))), constant_values=-1)
+        self._rows[photos] = len(self._photos) + np.arange(len(photos))
+        self._photos = np.concatenate([self._photos, photos])
+
+    def _add_to_faiss(self, vectors: np.ndarray) -> None:
         if self._index is None:
             faiss = _faiss()
             half = faiss.ScalarQuantizer.QT_fp16  # what the store holds, so nothing is lost
@@ -87,6 +115,3 @@ class VectorIndex:
         self._index.add_sa_codes(vectors.view(np.uint8))
         if self._on_gpu:
             self._on_gpu.add(vectors.astype(np.float32))
-        self._rows = np.pad(self._rows, (0, max(0, photos.max() + 1 - len(self._rows))), constant_values=-1)
-        self._rows[photos] = len(self._photos) + np.arange(len(photos))
-        self._photos = np.concatenate([self._photos, photos])

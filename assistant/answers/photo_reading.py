@@ -7,7 +7,6 @@ import numpy as np
 
 from albums.library import Library
 from albums.photo import Photo
-from albums.text import fold
 from assistant.answers import signs
 from assistant.exhibits import exhibit_of, read_lines
 from assistant.question import Kind, Question
@@ -16,6 +15,7 @@ from assistant.readers.panel import Panel
 from assistant.readers.smolvlm import SmolVLMReader
 from assistant.readers.yes import chance_of_yes
 from assistant.toolbox import Toolbox
+from pretrained.words import fold
 
 COUNTS_WEIGHED = 6
 
@@ -42,7 +42,7 @@ class PhotoReading:
         self, asked: str, photo: Photo, rejected: Sequence[str] | None, options: Sequence[str] | None = None
     ) -> list[Guess]:
         exhibits, siglip = [exhibit_of(self._library, photo)], self._toolbox.siglip
-        for vector in self._library.vectors("pixels", siglip.name, [photo.id]).values():
+        for vector in self._library.vectors("pixels", siglip.weights, [photo.id]).values():
             siglip.recall(photo.digest, vector)
         if rejected is None:
             return self._panel.first_look(asked, exhibits, options)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
-from albums.text import fold
 from assistant.reader import Exhibit, Reader
 from assistant.wording import MAX_VALUE_WORDS
 from pretrained.lazy_image import LazyImage, crop
 from pretrained.ocr import Line
+from pretrained.words import fold
 
 # All scores are log-probabilities, before they are made to add up.
 SURE = -0.3  # below it, the reader looks again from closer up

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import expit
 
 from albums.photo import Photo
 from assistant.answer import Answer
@@ -47,11 +48,11 @@ class VisualAnswers:
         weighed = []
         for match, share in zip(matches, shares / shares.sum(), strict=True):
             failures = sum(answer.photos[:1] == (match.photo,) for answer in rejected)
-            chance = share * _sigmoid(match.odds) * MISREAD**failures
+            chance = share * expit(match.odds) * MISREAD**failures
             guesses = self.reading.read(question, match.photo, values) if chance > CREDIBLE else []
             weighed += [(chance * math.exp(guess.score), _answer(guess, match.photo)) for guess in guesses]
         text = f"On a second look, I don't think there is a photo{say_search(found.search)} after all."
-        weighed.append((_sigmoid(-max(match.odds for match in matches)), Answer(text, claim=NOTHING)))
+        weighed.append((expit(-max(match.odds for match in matches)), Answer(text, claim=NOTHING)))
         for chance, answer in sorted(weighed, key=lambda pair: -pair[0]):
             if chance > CREDIBLE:
                 yield answer
@@ -83,7 +84,3 @@ def _answer(guess: Guess, photo: Photo) -> Answer:
     said = f"{value}, I think" if math.exp(guess.score) < UNSURE else value
     source = f" That is from a photo taken {details}." if (details := say_photo(photo)) else ""
     return Answer(sentence(said) + source, value, (photo,), reasons=reasons_from(guess.clues, [photo]))
-
-
-def _sigmoid(odds: float) -> float:
-    return 0.5 * (1 + math.tanh(odds / 2))

@@ -11,7 +11,6 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from albums.photo import Period, period_of
-from albums.text import fold
 from assistant.answer import Answer
 from assistant.assistant import Assistant
 from assistant.evaluation.benchmarks.benchmark import SEED
@@ -21,6 +20,7 @@ from assistant.evaluation.records import malformed, read_text
 from assistant.evaluation.report import summarise
 from assistant.wording import MAX_VALUE_WORDS
 from pretrained.errors import LookbackError
+from pretrained.words import fold
 
 SPARE_WORDS = 3  # an answer that lists every guess is no answer
 MAX_EVENT_DAYS = 14

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from albums.library import Library
 from albums.places.locations import is_known_place
-from albums.text import fold
 from assistant.language.spelling import is_ordinary, mend
 from assistant.language.tagger import Tagged, Tagger, split_words
 from assistant.question import Kind, Role
+from pretrained.words import fold
 
 MAX_NAME_WORDS = 4
 NEGATION_REACH = 3  # words: "not taken in Paris"

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 from spellchecker import SpellChecker
 
-from albums.text import fold
+from pretrained.words import fold
 
 MIN_LETTERS = 4  # shorter words are one slip away from too many others
 MIN_USES = 300  # in the dictionary's corpus: a slip is mended only into a word that people do use

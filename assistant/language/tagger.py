@@ -98,7 +98,7 @@ def word_features(minilm: MiniLM, messages: Sequence[Sequence[str]]) -> list[Ten
             return_tensors="pt",
         )  # fmt: skip
         layers = encoder[0].auto_model(**batch.to(encoder.device), output_hidden_states=True).hidden_states
-    pieces = torch.cat([nn.functional.layer_norm(layers[n], (384,)) for n in LAYERS], dim=-1).float().cpu()
+        pieces = torch.cat([nn.functional.layer_norm(layers[n], (384,)) for n in LAYERS], dim=-1).float().cpu()
     features = []
     for row, words in enumerate(messages):
         owner = torch.tensor([-1 if word is None else word for word in batch.word_ids(row)])

@@ -11,7 +11,7 @@ from assistant.reader import Exhibit, Guess
 from assistant.readers.pooling import pictures
 from assistant.readers.smolvlm import BRIEFLY, by_letter, letters
 from assistant.readers.words import gist, mentioned
-from pretrained.cache import FeatureCache
+from pretrained.cache import SHARED, FeatureCache
 
 PASSED_OVER = -4.0  # the log-probability of an option that it did not choose
 LARGEST_SIDE = 1024
@@ -52,7 +52,7 @@ class ChatReader:
                 image.thumbnail((LARGEST_SIDE, LARGEST_SIDE))
             return self._model.reply(images, prompt)
 
-        digests = [picture.digest for picture in seen] or ["unseen"]
+        digests = [picture.digest for picture in seen] or [SHARED]
         return self._cache.remember(digests[0], json.dumps([self._model.name, prompt, digests]), ask)
 
 

@@ -8,8 +8,8 @@ from assistant.reader import Exhibit, Guess
 from assistant.readers.pooling import pooled
 from assistant.readers.rater import Rater
 from assistant.readers.words import mentioned
-from pretrained.cache import Recent
 from pretrained.minilm import MiniLM
+from pretrained.recent import Recent
 
 SHARPNESS = 20  # turns MiniLM's cosines into logits, as in its training
 UNMENTIONED = 0.01  # an answer may be right though no text names it

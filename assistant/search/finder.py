@@ -7,12 +7,12 @@ from datetime import date, timedelta
 from albums.library import Library
 from albums.overview import away_from_home
 from albums.photo import Limits, Period, Photo
-from albums.text import fold
 from assistant.question import Order, Search
 from assistant.search.membership import Effort, Match, Membership, Sifted
 from assistant.search.names import Names
 from assistant.search.timeline import OCCASION_GAP, TRIP_GAP, runs, span
 from pretrained.english import singular
+from pretrained.words import fold
 
 _TRAVEL = frozenset(["trip", "holiday", "vacation", "visit", "stay", "weekend", "journey", "getaway", "time", "travel"])
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from albums.library import Library
 from albums.photo import Photo
-from albums.text import fold
 from assistant.question import Order
 from assistant.search.subject_odds import SubjectOdds
+from pretrained.words import fold
 
 CERTAIN = 10.0  # all figures here are log-odds that a photo shows the thing
 SURE = 3.0  # at a glance; no check is needed
@@ -45,7 +45,7 @@ class Membership:
         self._subject_odds = subject_odds
 
     def sift(self, phrase: str, among: Sequence[int], effort: Effort) -> Sifted:
-        denied = self._denied(phrase)
+        denied = self._denied(phrase) | (set() if "screenshot" in phrase.lower() else self._library.screenshots())
         allowed = [id for id in among if id not in denied] if denied else among
         glances = self._subject_odds.glance(phrase, allowed, HOPELESS - effort.thorough)
         photos = self._library.photos(list(glances))

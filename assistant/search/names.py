@@ -6,7 +6,7 @@ from albums.library import Library
 from albums.photo import Limits
 from albums.places.locations import is_known_place
 from albums.store.queries import Field
-from albums.text import fold
+from pretrained.words import fold
 
 # People add these to a name, or leave them off, as they please.
 _GEOGRAPHY = re.compile(

@@ -11,7 +11,6 @@ import numpy as np
 from albums.library import Library
 from albums.photo import Photo
 from albums.store.queries import Field
-from albums.text import fold
 from assistant.exhibits import exhibit_of
 from assistant.language.spelling import is_ordinary
 from assistant.readers.yes import chance_of_yes
@@ -20,6 +19,7 @@ from assistant.toolbox import Toolbox
 from pretrained.blip import Blip
 from pretrained.english import content_words
 from pretrained.smolvlm import SmolVLM
+from pretrained.words import fold
 
 # Some photos score high for any phrase. Their mean score for these is taken off, in part.
 EVERYDAY = (
@@ -96,14 +96,14 @@ class SubjectOdds:
         siglip = self._toolbox.siglip
         everyday = siglip.embed_texts([f"a photo of {thing}." for thing in EVERYDAY]).mean(axis=0)
         query = siglip.embed_texts([phrase])[0] - EVERYDAY_WEIGHT * everyday
-        found = dict(self._library.similar("pixels", siglip.name, query, among, wanted))
+        found = dict(self._library.similar("pixels", siglip.weights, query, among, wanted))
         logits = siglip.logits(np.array(list(found.values()))) - EVERYDAY_WEIGHT * siglip.logits(np.zeros(1))
         return dict(zip(found, logits.tolist(), strict=True))
 
     def _by_text(self, phrase: str, among: np.ndarray) -> tuple[set[int], set[int]]:
         """The photos whose text names the phrase, and those whose text hints at it."""
         minilm = self._toolbox.minilm
-        similar = self._library.similar("text", minilm.name, minilm.embed_texts([phrase])[0], among, FIRST_BATCH)
+        similar = self._library.similar("text", minilm.weights, minilm.embed_texts([phrase])[0], among, FIRST_BATCH)
         hinted = {id for id, cosine in similar if cosine >= RELATED_TEXT}
         containing = self._with_words(phrase, ("caption", "keywords", "people", "album", "event_name"), among)
         named = {photo.id for photo in self._library.photos(containing) if _names(photo, phrase)}

@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence, pad_sequence
 
-from pretrained.cache import Recent
 from pretrained.minilm import MiniLM
+from pretrained.recent import Recent
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "matcher.safetensors"
 WORD_SIZE = 384

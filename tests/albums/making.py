@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 
-from albums.indexing.indexer import index_folder
+from albums.indexing.indexer import index_folder, search_passes
 
 PARIS, LISBON, SYDNEY = (48.8584, 2.2945), (38.7139, -9.1394), (-33.857, 151.215)
 COLOURS = [(220, 30, 30), (30, 200, 30), (30, 30, 220), (230, 230, 40)]
@@ -28,7 +28,9 @@ def exif_of(taken=None, at=None, **tags):
     exif = Image.Exif()
     details = {Base.DateTimeOriginal: taken.replace("-", ":", 2).replace("T", " ")} if taken else {}
     for name, value in tags.items():
-        (details if name.startswith(("Offset", "DateTimeDigitized")) else exif)[Base[name]] = value
+        (details if name.startswith(("Offset", "DateTimeDigitized", "UserComment", "ISO", "Lens")) else exif)[
+            Base[name]
+        ] = value
     if details:
         exif[IFD.Exif] = details
     if at:
@@ -50,8 +52,18 @@ def photo(path, taken=None, at=None, *, scene=None, xmp=b"", iptc=None, **tags):
     return path
 
 
+def scenic(path, taken=None, at=None, *, scene=0, width=640, **tags):
+    """A larger and smoother JPEG, which looks the same at any size."""
+    colours = np.random.default_rng(scene).integers(0, 256, (8, 12, 3), np.uint8)
+    image = Image.fromarray(colours).resize((960, 640), Image.Resampling.BICUBIC).resize((width, width * 2 // 3))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    image.save(path, "JPEG", exif=exif_of(taken, at, **tags))
+    return path
+
+
 def iptc_segment(records):
-    data = b"".join(struct.pack(">BBBH", 0x1C, 2, number, len(value)) + value for number, value in records)
+    keyed = [(key if isinstance(key, tuple) else (2, key), value) for key, value in records]
+    data = b"".join(struct.pack(">BBBH", 0x1C, *key, len(value)) + value for key, value in keyed)
     body = b"Photoshop 3.0\0" + b"8BIM\x04\x04\0\0" + struct.pack(">I", len(data)) + data + b"\0" * (len(data) % 2)
     return b"\xff\xed" + struct.pack(">H", len(body) + 2) + body
 
@@ -95,7 +107,7 @@ class Encoder:
     """Stands in for both models. It counts its work, and equal input gives equal vectors."""
 
     def __init__(self, name="fake"):
-        self.name, self.images, self.texts = name, 0, 0
+        self.weights, self.precision, self.images, self.texts = name, "float32", 0, 0
 
     def embed_images(self, images):
         self.images += len(images)
@@ -112,7 +124,7 @@ def unit(vectors):
 
 def index(library, folder, encoder=None, on_progress=lambda progress: None):
     encoder = encoder or Encoder()
-    return index_folder(library, folder, encoder, encoder, on_progress)
+    return index_folder(library, folder, search_passes(encoder, encoder), on_progress)
 
 
 def by_name(library):
@@ -121,3 +133,8 @@ def by_name(library):
 
 def names(library, ids):
     return [photo.paths[0].name for photo in library.photos(list(ids))]
+
+
+def traces(library, *secrets):
+    files = [path for path in library.home.rglob("*") if path.is_file()]
+    return [path.name for path in files for secret in secrets if secret.encode() in bytes(path) + path.read_bytes()]

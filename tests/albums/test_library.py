@@ -216,8 +216,9 @@ def test_a_folder_shared_by_all_users_is_not_made_private(tmp_path):
 def test_listing_and_rescanning_import_no_model_library(library, folder, photos):
     script = """
 import sys, pathlib, types, albums.indexing.indexer, albums.library
-library, encoder = albums.library.Library(pathlib.Path(sys.argv[1])), types.SimpleNamespace(name="fake")
-albums.indexing.indexer.index_folder(library, library.folders()[0], encoder, encoder, lambda progress: None)
+library, encoder = albums.library.Library(pathlib.Path(sys.argv[1])), types.SimpleNamespace(weights="fake")
+passes = albums.indexing.indexer.search_passes(encoder, encoder)
+albums.indexing.indexer.index_folder(library, library.folders()[0], passes, lambda progress: None)
 print(len(list(library.all_photos())), library.counts().searchable, *{"torch", "faiss"} & set(sys.modules))"""
     output = subprocess.check_output([sys.executable, "-c", script, library.home], cwd=Path(__file__).parents[2])
     assert output.split() == [b"7", b"7"]

@@ -7,7 +7,7 @@ import pytest
 from albums import folders
 from albums.photo import Limits
 from pretrained.errors import LookbackError
-from tests.albums.making import LISBON, Encoder, by_name, index, listing, names, photo, xmp_of
+from tests.albums.making import LISBON, Encoder, by_name, index, listing, names, photo, traces, xmp_of
 
 
 @pytest.fixture
@@ -115,11 +115,6 @@ def test_corrections_follow_the_picture_and_not_its_name(library, folder, before
     assert with_anna(library) == ["z.jpg"]
 
 
-def traces(library, *secrets):
-    files = [path for path in library.home.rglob("*") if path.is_file()]
-    return [path.name for path in files for secret in secrets if secret.encode() in bytes(path) + path.read_bytes()]
-
-
 @pytest.mark.parametrize("remove", ["forget", "exclude"])
 def test_removing_a_folder_leaves_no_trace_of_its_photos(library, folder, tmp_path, before, remove):
     private = tmp_path / "other" if remove == "forget" else folder / "other"
@@ -139,7 +134,7 @@ def test_removing_a_folder_leaves_no_trace_of_its_photos(library, folder, tmp_pa
     secrets = ["hidden.jpg", "zeppelin", "xylophon", "quentin", "passport", "rendezvous", "walrus", "Lisbon"]
     assert all(traces(library, secret) for secret in secrets)
 
-    assert getattr(library, remove)(private) == 1
+    assert getattr(library, remove)(private) == 2
     index(library, folder)
     assert by_name(library) == before
     assert traces(library, *secrets, hidden.digest, deleted.digest) == []

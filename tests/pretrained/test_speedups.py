@@ -8,7 +8,7 @@ from pretrained import hub, names
 from pretrained.batches import in_batches
 from pretrained.blip import Blip
 from pretrained.hardware import is_x86
-from pretrained.int8 import Int8Linear
+from pretrained.int8 import Int8Linear, largest_weight
 from pretrained.lazy_image import LazyImage
 from pretrained.merging import Patches
 from pretrained.siglip import Siglip
@@ -23,7 +23,7 @@ def test_eight_bits_survive_a_large_channel_and_a_large_token():
     inputs[..., 7] *= 30
     inputs[0, 0] *= 1000
 
-    errors = (Int8Linear(layer)(inputs) - layer(inputs)).norm(dim=-1) / layer(inputs).norm(dim=-1)
+    errors = (Int8Linear(layer, largest_weight())(inputs) - layer(inputs)).norm(dim=-1) / layer(inputs).norm(dim=-1)
 
     assert errors.max() < 0.03
 

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from pretrained.cache import FeatureCache
 
 
+BENCHMARK_CACHE_BYTES = 32 * 2**30  # the readers train on a feature grid of each image
+
 ReaderOption = Annotated[
     str | None,
     typer.Option(
@@ -28,7 +30,7 @@ def home() -> Path:
 def benchmark_cache() -> "FeatureCache":
     from pretrained.cache import FeatureCache
 
-    return FeatureCache(home() / "evaluations" / "cache")
+    return FeatureCache(home() / "evaluations" / "cache", BENCHMARK_CACHE_BYTES)
 
 
 # These import late, so that `--help` is instant and the commands that only list things never load torch.

@@ -2,33 +2,53 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from albums.photo import Photo
 from assistant.wording import plural
 from pretrained import hub, names
+from pretrained.errors import LookbackError
 from pretrained.hardware import expected_device
-from ui.cli.home import open_library
+from ui.cli.home import home, open_library
 from ui.cli.terminal import progress_bars, remark, say, say_json
+
+if TYPE_CHECKING:
+    from albums.library import Library
 
 SKIPPED_LISTED = 20
 AsJson = Annotated[bool, typer.Option("--json", help="JSON, one object a line.")]
 
 
-def index(folder: Path) -> None:
-    """Add or refresh a folder. Returns when every photo is searchable."""
-    from albums.indexing.indexer import index_folder
+def index(folder: Annotated[Path | None, typer.Argument(help="By default, all of the library's.")] = None) -> None:
+    """Add or refresh a folder.
+
+    Returns when every photo is searchable.
+    """
+    library = open_library()
+    if not (folders := [folder] if folder else library.folders()):
+        raise LookbackError("The library has no folders yet. Name one.")
+    faults = []
+    for each in folders:
+        try:
+            _index(library, each)
+        except LookbackError as error:
+            faults.append(str(error))
+    if faults:
+        raise LookbackError("\n".join(faults))
+
+
+def _index(library: "Library", folder: Path) -> None:
+    from albums.indexing.indexer import index_folder, root_for, search_passes
     from pretrained.lazy_encoders import encoders
 
-    library = open_library()
     with progress_bars() as on_progress:
-        summary = index_folder(library, folder, *encoders(), on_progress)
-    root = folder.expanduser().resolve()
+        summary = index_folder(library, folder, search_passes(*encoders()), on_progress)
+    root = root_for(library, folder)
     skipped = [(path, reason) for path, reason in library.skipped() if path.is_relative_to(root)]
     for path, reason in skipped[:SKIPPED_LISTED]:
-        remark(f"Skipped {path}: {reason}")
+        remark(f"{path}: {reason}")
     if len(skipped) > SKIPPED_LISTED:
         remark(f"and {len(skipped) - SKIPPED_LISTED:,} more, which “lookback status” lists.")
     say(
@@ -57,6 +77,8 @@ def status() -> None:
         for folder in folders:
             say(f"{label}: {folder}")
     say(f"Skipped: {plural(counts.skipped, 'file')}, of which {plural(counts.videos, 'video')}")
+    if counts.online_only:
+        say(f"Online only, and left alone: {plural(counts.online_only, 'file')}")
     for reason, count in Counter(reason for _, reason in skipped).most_common():
         say(f"  {reason} ({count:,})")
         for path in (path for path, why in skipped if why == reason):
@@ -93,6 +115,31 @@ def include(folder: Path) -> None:
     say(f"The photos in {folder} return when it is next indexed.")
 
 
+def export(file: Path) -> None:
+    """Write all that you have told Lookback to a new file."""
+    told = open_library().export()
+    try:
+        file.touch(0o600, exist_ok=False)
+    except FileExistsError as error:
+        raise LookbackError(f"There is a {file} already. Name a new file.") from error
+    file.write_bytes(told)
+    say(f"Wrote your corrections and exclusions to {file}.")
+
+
+def import_(file: Path) -> None:
+    """Add an export's corrections and exclusions to the library."""
+    corrections, exclusions = open_library().take_in(file)
+    say(f"Added {plural(corrections, 'correction')} and {plural(exclusions, 'exclusion')}.")
+
+
+def repair() -> None:
+    """Check the store, and make a damaged one anew from its backup."""
+    from albums.library import Library
+
+    is_new = Library.repaired(home())
+    say("The damaged store was set aside. Now run “lookback index”." if is_new else "The store is sound.")
+
+
 def _row(photo: Photo) -> dict[str, Any]:
     return {
         "paths": [str(path) for path in photo.paths],
@@ -107,4 +154,7 @@ def _row(photo: Photo) -> dict[str, Any]:
         "keywords": photo.keywords,
         "people": photo.people,
         "available": photo.available,
+        "kind": photo.kind,
+        "camera": photo.details.camera,
+        "favourite": bool(photo.details.favourite),
     }

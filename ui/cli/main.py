@@ -1,11 +1,13 @@
 """The command line."""
 
 import io
+import logging
 import sys
 
 import typer
 
 from pretrained.errors import LookbackError
+from pretrained.hardware import wanted_device
 from ui.cli import chat_commands, library_commands
 from ui.cli.bench_command import bench
 from ui.cli.eval_command import evaluate
@@ -30,10 +32,13 @@ for command in (
     library_commands.forget,
     library_commands.exclude,
     library_commands.include,
+    library_commands.export,
+    library_commands.repair,
     train,
     bench,
 ):
     cli.command()(command)
+cli.command("import")(library_commands.import_)
 cli.command("eval")(evaluate)
 
 
@@ -41,7 +46,9 @@ def main() -> None:
     for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="replace")
+    logging.basicConfig(format="lookback: %(message)s")
     try:
+        wanted_device()
         cli()
     except (LookbackError, OSError) as error:
         remark(f"lookback: {error}")

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from albums.indexing.indexer import add_folder
 from albums.indexing.progress import OnProgress, Progress
 from albums.indexing.watcher import IDLE, watch_folders
 from assistant.assistant import Assistant
 from pretrained import hub, names
 from pretrained.errors import LookbackError
 from pretrained.steps import Stopped, followed_by
+from ui.notices import NOTICES
 
 QUIET_SECONDS = 20  # after an answer, the next question is likely to follow soon
 NAP_SECONDS = 2
@@ -35,6 +37,10 @@ class BackgroundWork:
         self._last_answer = time.monotonic()
         self._next: list[Callable[[], None]] = []
         self._threads = [threading.Thread(target=job, daemon=True) for job in (self._index, self._get_ready)]
+
+    @property
+    def notices(self) -> list[str]:
+        return NOTICES.heard
 
     def start(self) -> None:
         for thread in self._threads:
@@ -67,10 +73,10 @@ class BackgroundWork:
         self._woken.set()
 
     def _index(self) -> None:
-        library, toolbox = self._assistant.library, self._assistant.toolbox
-        if self._folder:
-            library.sources.add("indexed", [self._folder.expanduser().resolve()])
-        watch_folders(library, toolbox.siglip, toolbox.minilm, self._stopping, self._report, self._complain)
+        library = self._assistant.library
+        if folder := self._folder:
+            self._attempt(lambda: add_folder(library, folder), lambda step: None)
+        watch_folders(library, self._assistant.passes, self._stopping, self._report, self._complain)
 
     def _report(self, progress: Progress) -> None:
         if self.progress == IDLE and progress != IDLE:

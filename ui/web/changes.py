@@ -2,13 +2,14 @@
 
 import tempfile
 from pathlib import Path
+from typing import Annotated
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from albums.file_transfer import copy_in
-from albums.indexing.indexer import check_folder
+from albums.indexing.indexer import add_folder
 from albums.library import Library
 from pretrained.errors import LookbackError
 from ui.web.folders import completions, typed_folder
@@ -17,11 +18,16 @@ from ui.web.folders import completions, typed_folder
 class Change(BaseModel):
     id: int = Field(0, ge=0, lt=2**62)
     text: str = ""
+    ids: list[Annotated[int, Field(ge=0, lt=2**62)]] = []
 
 
 def changes(library: Library, is_local: bool) -> APIRouter:
     """Only at the machine itself may the page name folders: a password must not open the rest of the disk."""
     router = APIRouter(prefix="/change")
+
+    @router.post("/missing")
+    def missing(change: Change) -> list[int]:
+        return sorted(set(change.ids) - library.still_holding(change.ids))
 
     @router.post("/undo")
     def undo(change: Change) -> None:
@@ -50,7 +56,6 @@ def changes(library: Library, is_local: bool) -> APIRouter:
         def add(change: Change) -> None:
             if not (folder := typed_folder(change.text)).is_dir():
                 raise LookbackError(f"There is no folder {folder}.")
-            check_folder(library, folder.resolve())
-            library.sources.add("indexed", [folder.resolve()])
+            add_folder(library, folder)
 
     return router

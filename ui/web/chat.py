@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from albums.library import Library
 from albums.photo import Photo
 from assistant.answer import Answer
 from assistant.assistant import Assistant
@@ -12,6 +13,7 @@ from pretrained.steps import Stopped, followed_by
 from ui.replies import surely
 from ui.web.background import BackgroundWork
 
+WITHDRAWN = "Some photos of this answer have left the library. Ask again for a new one."
 EXCHANGES_KEPT = 40
 EVIDENCE_SHOWN_EARLY = 4
 
@@ -27,6 +29,7 @@ class Exchange:
     page: int = 0  # of the answer's photos
     note: str = ""
     changed: threading.Event = field(default_factory=threading.Event)
+    _checked: tuple[int, ...] = ()
 
     @property
     def is_waiting(self) -> bool:
@@ -35,6 +38,16 @@ class Exchange:
     def stop(self) -> None:
         self.stopped = self.answer is None
         self.changed.set()
+
+    def keep_to(self, library: Library) -> None:
+        answer, state = self.answer, (library.store.revision(), self.is_waiting, len(self.found))
+        if state == self._checked:
+            return
+        self._checked, self.found = state, library.photos([photo.id for photo in self.found])
+        ids = {photo.id for photo in (*answer.photos, *answer.near)} if answer else set()
+        if answer and (kept := library.still_holding(ids)) != ids:
+            photos = tuple(photo for photo in answer.photos if photo.id in kept)
+            self.answer, self.note = Answer(WITHDRAWN, photos=photos), ""
 
     def hear(self, step: str) -> None:
         if self.stopped:
@@ -66,6 +79,12 @@ class Chat:
             self._latest = threading.Thread(target=self._answer, args=work, daemon=True)
             self._latest.start()
         return exchange
+
+    def current(self) -> list[Exchange]:
+        """The exchanges, less all that was said of photos which have left the library since."""
+        for exchange in self.exchanges:
+            exchange.keep_to(self._assistant.library)
+        return self.exchanges
 
     def numbered(self, number: int) -> Exchange | None:
         return next((exchange for exchange in self.exchanges if exchange.number == number), None)

@@ -21,7 +21,7 @@ MAX_REQUEST_BYTES = 64 * 1024
 _ROUTES = re.compile(
     r"/(config|theme\.css|favicon\.ico|(assets|static|svelte)/[\w-][\w.-]*(/[\w-][\w.-]*)*"
     r"|(thumbnails|large|view/photo|view/graph)/\d{1,18}|view/(status|welcome|timeline|library)"
-    r"|change/(undo|rename|drop|suggest|add)"
+    r"|change/(missing|undo|rename|drop|suggest|add)"
     r"|gradio_api/(info|queue/join|queue/data|run/predict|cancel|reset))?"
 )
 _HEADERS = {
@@ -43,17 +43,17 @@ class Door:
     host: str
     port: int
     password: str = ""
-    key: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+    key: str = field(default_factory=lambda: secrets.token_hex(16))
 
     @property
     def address(self) -> str:
         host = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
-        query = "" if self.password else f"?key={self.key}"
-        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/{query}"
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}{self.path}/"
 
     @property
-    def cookie(self) -> str:
-        return f"lookback_{self.port}"  # browsers share cookies between the ports of a host
+    def path(self) -> str:
+        """The key is a path, and no cookie: a browser would send that to every other server on this host."""
+        return "" if self.password else f"/{self.key}"
 
     def is_own_name(self, name: str) -> bool:
         """Another name that resolves to this machine is how a web page would reach it (DNS rebinding)."""
@@ -89,19 +89,17 @@ class Guard:
             return PlainTextResponse("Lookback does not answer other sites.", 403)
         if stopped := (self._check_password if self._door.password else self._check_key)(request):
             return stopped
-        if not _ROUTES.fullmatch(request.scope["path"]):
+        if not (route := request.scope["path"].removeprefix(self._door.path)):
+            return RedirectResponse(f"{self._door.path}/", 303)
+        if not _ROUTES.fullmatch(route):
             return PlainTextResponse("Not found.", 404)
-        limit = MAX_DROPPED_BYTES if request.scope["path"] == "/change/drop" else MAX_REQUEST_BYTES
+        limit = MAX_DROPPED_BYTES if route == "/change/drop" else MAX_REQUEST_BYTES
         if "transfer-encoding" in request.headers or int(request.headers.get("content-length", 0)) > limit:
             return PlainTextResponse(f"That is over the limit of {limit:,} bytes.", 413)
         return None
 
     def _check_key(self, request: Request) -> Response | None:
-        if request.scope["path"] == "/" and _same(request.query_params.get("key", ""), self._door.key):
-            onward = RedirectResponse("/", 303)  # takes the key out of the address bar
-            onward.set_cookie(self._door.cookie, self._door.key, httponly=True, samesite="lax")
-            return onward
-        if _same(request.cookies.get(self._door.cookie, ""), self._door.key):
+        if _same(request.scope["path"].removeprefix("/").partition("/")[0], self._door.key):
             return None
         return PlainTextResponse("Open the whole address that “lookback serve” printed, with its key.", 401)
 

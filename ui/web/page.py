@@ -8,7 +8,7 @@ import gradio as gr
 from assistant.assistant import Assistant
 from assistant.conversation import Conversation
 from assistant.language.understanding import MAX_MESSAGE_CHARACTERS
-from pretrained.cache import Recent
+from pretrained.recent import Recent
 from ui.web.actions import Action, perform
 from ui.web.background import BackgroundWork
 from ui.web.chat import Chat, Exchange
@@ -38,10 +38,10 @@ def build_page(assistant: Assistant, background: BackgroundWork, is_local: bool)
     def follow(chat: Chat, exchange: Exchange | None) -> Iterator[str]:
         """The transcript now, and again at each step until the answer is there."""
         while exchange and exchange.is_waiting:
-            yield transcript_html(chat.exchanges, is_local)
+            yield transcript_html(chat.current(), is_local)
             exchange.changed.wait(1)
             exchange.changed.clear()
-        yield transcript_html(chat.exchanges, is_local)
+        yield transcript_html(chat.current(), is_local)
 
     def ask(message: str, request: gr.Request) -> Iterator[str]:
         chat, message = chat_of(request), message.strip()
@@ -53,7 +53,8 @@ def build_page(assistant: Assistant, background: BackgroundWork, is_local: bool)
 
     def act(event: gr.EventData, request: gr.Request) -> Iterator[str]:
         chat = chat_of(request)
-        yield from follow(chat, perform(Action.model_validate(event._data), chat, assistant, is_local))
+        action = Action(**{name: getattr(event, name) for name in Action.model_fields if hasattr(event, name)})
+        yield from follow(chat, perform(action, chat, assistant, is_local))
 
     with gr.Blocks(title="Lookback", analytics_enabled=False, fill_height=True) as page:
         top = gr.HTML(render("top.html"), elem_id="top", apply_default_css=False, js_on_load=_PASS_ON_ACTIONS)

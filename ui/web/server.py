@@ -73,8 +73,8 @@ def web_app(assistant: Assistant, background: BackgroundWork, door: Door, on_rea
     app = FastAPI(lifespan=lifespan, openapi_url=None)
 
     is_local = is_loopback(door.host)
-    app.include_router(views(assistant, background, is_local))
-    app.include_router(changes(assistant.library, is_local))
+    app.include_router(views(assistant, background, is_local), prefix=door.path)
+    app.include_router(changes(assistant.library, is_local), prefix=door.path)
     for explained in (LookbackError, OSError):
         app.add_exception_handler(
             explained, lambda _, error: PlainTextResponse(str(error).encode(errors="replace"), 400)
@@ -83,7 +83,7 @@ def web_app(assistant: Assistant, background: BackgroundWork, door: Door, on_rea
     gradio.mount_gradio_app(
         app,
         build_page(assistant, background, is_local),
-        "/",
+        door.path or "/",
         theme=THEME,
         head=head(),
         footer_links=[],

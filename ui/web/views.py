@@ -21,7 +21,7 @@ from ui.web.markup import render
 EVENTS_A_PAGE = 96
 NEIGHBOURS = 3  # on each side
 SKIPPED_LISTED = 200
-_KEEP = {"Cache-Control": "private, max-age=600"}
+_UNSTORED = {"Cache-Control": "no-store"}  # or a forgotten photo would stay in the browser's cache
 
 
 def views(assistant: Assistant, background: BackgroundWork, is_local: bool) -> APIRouter:
@@ -35,19 +35,26 @@ def views(assistant: Assistant, background: BackgroundWork, is_local: bool) -> A
 
     @router.get("/thumbnails/{id}")
     def thumbnail(id: int) -> FileResponse:
-        return FileResponse(library.thumbnail(photo_with(id)), headers=_KEEP)
+        return FileResponse(library.thumbnail(photo_with(id)), headers=_UNSTORED)
 
     @router.get("/large/{id}")
     def large(id: int) -> Response:
         """Encoded afresh from the pixels, so it holds none of the file's metadata."""
-        return Response(as_jpeg(library.picture(photo_with(id)).load()), media_type="image/jpeg", headers=_KEEP)
+        return Response(as_jpeg(library.picture(photo_with(id)).load()), media_type="image/jpeg", headers=_UNSTORED)
 
     @router.get("/view/status")
     def status() -> str:
         host = assistant.lead.host if assistant.lead else ""
         progress = None if background.progress == IDLE else background.progress
         remote = "" if is_loopback(host) else host
-        return render("status.html", counts=library.counts(), progress=progress, background=background, remote=remote)
+        return render(
+            "status.html",
+            revision=library.store.revision(),
+            counts=library.counts(),
+            progress=progress,
+            background=background,
+            remote=remote,
+        )
 
     @router.get("/view/welcome")
     def welcome() -> str:

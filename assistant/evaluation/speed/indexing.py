@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from albums.indexing.indexer import index_folder
+from albums.indexing.indexer import index_folder, search_passes
 from albums.indexing.progress import CAPTIONS, LOOKING, Progress
 from albums.library import Library
 from assistant.evaluation.speed.measuring import distinct_copies, peak_gigabytes, seconds
@@ -40,17 +40,17 @@ def stock_loop(originals: Sequence[Path], scratch: Path) -> dict[str, float]:
 
 def index(originals: Sequence[Path], scratch: Path) -> dict[str, float]:
     """As for the stock loop, the model is loaded before the clock starts."""
-    library, models, reached = Library(scratch / "indexed"), encoders(), []
+    library, passes, reached = Library(scratch / "indexed"), search_passes(*encoders()), []
 
     def note(progress: Progress) -> None:
         if progress.stage in (CAPTIONS, LOOKING):
             reached.append(time.perf_counter())
 
     distinct_copies(originals, scratch / "first", 8)
-    index_folder(library, scratch / "first", *models, lambda progress: None)
+    index_folder(library, scratch / "first", passes, lambda progress: None)
     distinct_copies(originals, scratch / "photos", INDEXED)
     start = time.perf_counter()
-    whole = seconds(lambda: index_folder(library, scratch / "photos", *models, note))
+    whole = seconds(lambda: index_folder(library, scratch / "photos", passes, note))
     return {"photo": whole / INDEXED, "whole": whole, "metadata": reached[0] - start, "memory": peak_gigabytes()}
 
 
@@ -58,7 +58,7 @@ def rescan(scratch: Path) -> dict[str, float]:
     library, folder = Library(scratch / "rescanned"), scratch / "many"
     Image.new("RGB", (8, 8)).save(scratch / "tiny.jpg")
     distinct_copies([scratch / "tiny.jpg"], folder, RESCANNED)
-    index_folder(library, folder, _Filler(), _Filler(), lambda progress: None)
+    index_folder(library, folder, search_passes(_Filler(), _Filler()), lambda progress: None)
 
     def walk() -> None:
         for parent, _, files in os.walk(folder):
@@ -66,7 +66,7 @@ def rescan(scratch: Path) -> dict[str, float]:
                 os.stat(f"{parent}/{name}")  # noqa: PTH116 (a Path would slow the baseline down)
 
     def again() -> None:
-        index_folder(library, folder, *encoders(), lambda progress: None)
+        index_folder(library, folder, search_passes(*encoders()), lambda progress: None)
 
     return {name: min(seconds(work) for _ in range(REPEATS)) for name, work in (("walk", walk), ("rescan", again))}
 
@@ -74,7 +74,7 @@ def rescan(scratch: Path) -> dict[str, float]:
 class _Filler:
     """Gives the rescan's library its vectors, which a rescan never reads."""
 
-    name = names.SIGLIP
+    weights, precision = hub.with_revision(names.SIGLIP), "float32"
 
     def embed_images(self, images: Sized) -> np.ndarray:
         return np.zeros((len(images), 768))

@@ -10,6 +10,7 @@ from albums import synthetic
 from albums.library import Library
 from assistant.evaluation.speed.measuring import abstract_picture, peak_gigabytes, seconds
 from pretrained import names
+from pretrained.hub import with_revision
 
 TOWNS = ("Lisbon", "Oslo", "Kyoto", "Lima")
 RARE = ("lighthouse", "owl", "tractor", "violin", "giraffe", "igloo")  # each is in ten photos, whatever the size
@@ -44,7 +45,7 @@ def build(home: Path, size: int, planted: float = PLANTED) -> dict[str, float]:
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     library = Library(home)
-    synthetic.fill(library, size, TOWNS, (names.SIGLIP, names.MINILM), pixels_of)
+    synthetic.fill(library, size, TOWNS, (with_revision(names.SIGLIP), with_revision(names.MINILM)), pixels_of)
     return {"disk": library.store.file.stat().st_size / 1e9}
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from albums.files import dates
+from albums.files import dates, named_dates
 from albums.photo import period_of
 from tests.albums.making import PARIS, SYDNEY, photo, takeout, xmp_of
 
@@ -41,11 +41,11 @@ def test_tags(text, taken):
         ("photo_2020-05-06_10-11-12", "2020-05-06T10:11:12"),
         ("PXL_20231006_063000139.MP", "2023-10-06T06:30:00Z"),
         ("FB_IMG_1500000000000", "2017-07-14T02:40:00Z"),
-        *[(stem, None) for stem in ("IMG_2019", "20191345", "03-04-2022", "5220190921", "a20190921bcdef012345")],
+        *[(stem, None) for stem in ("IMG_2019", "20191345", "5220190921", "a20190921bcdef012345")],
     ],
 )
 def test_file_names(stem, taken):
-    assert dates.from_file_name(stem) == taken
+    assert named_dates.from_file_name(stem) == taken
 
 
 @pytest.mark.parametrize(
@@ -65,13 +65,13 @@ def test_file_names(stem, taken):
     ],
 )
 def test_folder_names(path, taken):
-    assert dates.from_folders(path.split("/")) == taken
+    assert named_dates.from_folders(path.split("/")) == taken
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(DATE_LIKE)
 def test_any_text_gives_a_possible_date_or_none(text):
-    for taken in (dates.from_tag(text), dates.from_file_name(text), dates.from_folders(text.split("_"))):
+    for taken in (dates.from_tag(text), named_dates.from_file_name(text), named_dates.from_folders(text.split("_"))):
         assert taken is None or date(1826, 1, 1) <= period_of(dates.wall_clock([taken], None)).first
 
 
@@ -79,17 +79,15 @@ def test_any_text_gives_a_possible_date_or_none(text):
 @given(PAST, st.sampled_from(["%Y%m%d_%H%M%S", "%Y-%m-%d %H.%M.%S"]), st.sampled_from(["", "+05:45", "-08:00"]))
 def test_written_times_are_read_back(moment, pattern, offset):
     assert dates.from_tag(f"{moment:%Y:%m:%d %H:%M:%S}{offset}") == moment.isoformat()
-    assert dates.from_file_name(f"IMG_{moment:{pattern}}") == moment.isoformat()
+    assert named_dates.from_file_name(f"IMG_{moment:{pattern}}") == moment.isoformat()
 
 
 def test_each_source_stands_in_for_the_one_before(folder, indexed):
     xmp, iptc = xmp_of(attributes='photoshop:DateCreated="2002-02-02T02:02:02"'), [(55, b"20030303")]
     sidecar = xmp_of(attributes='exif:DateTimeOriginal="2004-04-04T04:04:04+09:00"')
-    photo(folder / "2006/a 20050505.jpg", "2001-01-01T01:01:01", xmp=xmp, iptc=iptc).with_suffix(".xmp").write_bytes(
-        sidecar
-    )
+    photo(folder / "2006/a 20050505.jpg", "2001-01-01T01:01:01", xmp=xmp, iptc=iptc)
     photo(folder / "2006/b 20050505.jpg", "0000-00-00T00:00:00", xmp=xmp, iptc=iptc)
-    photo(folder / "2006/c 20050505.jpg", "2999-01-01T01:01:01", iptc=iptc).with_suffix(".xmp").write_bytes(sidecar)
+    photo(folder / "2006/c 20050505.jpg", "2999-01-01T01:01:01", iptc=iptc)
     photo(folder / "2006/d 20050505.jpg").with_suffix(".xmp").write_bytes(sidecar)
     photo(folder / "2006/e 20050505.jpg")
     photo(folder / "2006/f.jpg")

@@ -149,7 +149,7 @@ def test_damage_anywhere_in_a_file_never_stops_indexing(library, folder, indexed
 def test_a_200_megapixel_photo_needs_little_memory(folder):
     Image.new("L", (16320, 12240), 90).save(folder / "phone.jpg", quality=20)
     script = """
-import sys, pathlib, albums.decode as decoding
+import sys, pathlib, albums.files.decode as decoding
 print(*decoding.decode(pathlib.Path(sys.argv[1]), 1600).size, open("/proc/self/status").read().split("VmHWM:")[1])"""
     output = subprocess.check_output(
         [sys.executable, "-c", script, folder / "phone.jpg"], cwd=Path(__file__).parents[3]

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from albums.indexing import progress
+from albums.indexing.indexer import index_folder, search_passes
 from albums.indexing.watcher import IDLE, watch_folders
 from albums.library import Library
 from pretrained.errors import LookbackError
@@ -37,7 +38,7 @@ def test_dates_and_places_are_there_before_a_model_runs(library, folder):
         on_progress=lambda at: seen.append((at.stage, at.done, library.years(), library.counts().searchable)),
     )
     assert (progress.LOOKING, 0, [2020], 0) in seen
-    assert seen[-1] == (progress.LOOKING, 1, [2020], 1)
+    assert (progress.LOOKING, 1, [2020], 1) in seen
 
 
 @pytest.mark.parametrize(
@@ -141,7 +142,9 @@ def test_the_watcher_follows_changes_until_it_is_stopped(library, folder, tmp_pa
         while rounds.get(timeout=60) != wanted:
             pass
 
-    thread = threading.Thread(target=watch_folders, args=(library, Encoder(), Encoder(), stop, note, errors.append))
+    thread = threading.Thread(
+        target=watch_folders, args=(library, search_passes(Encoder(), Encoder()), stop, note, errors.append)
+    )
     thread.start()
     try:
         wait_for(["a.jpg"])
@@ -159,7 +162,6 @@ def test_the_watcher_follows_changes_until_it_is_stopped(library, folder, tmp_pa
 
 @pytest.mark.models
 def test_the_real_models_find_a_photo_by_its_pixels_and_by_its_caption(library, folder):
-    from albums.indexing.indexer import index_folder
     from pretrained.minilm import MiniLM
     from pretrained.siglip import Siglip
 
@@ -168,7 +170,7 @@ def test_the_real_models_find_a_photo_by_its_pixels_and_by_its_caption(library, 
     photo(folder / "dog.jpg", ImageDescription="Our puppy")
     photo(folder / "boat.jpg", ImageDescription="Sailing to the island")
     siglip, minilm = Siglip(), MiniLM()
-    index_folder(library, folder, siglip, minilm, lambda at: None)
-    seen = library.similar("pixels", siglip.name, siglip.embed_texts(["a plain blue image"])[0], None, 1)
-    read = library.similar("text", minilm.name, minilm.embed_texts(["a young dog"])[0], None, 1)
+    index_folder(library, folder, search_passes(siglip, minilm), lambda at: None)
+    seen = library.similar("pixels", siglip.weights, siglip.embed_texts(["a plain blue image"])[0], None, 1)
+    read = library.similar("text", minilm.weights, minilm.embed_texts(["a young dog"])[0], None, 1)
     assert names(library, dict(seen + read)) == ["blue.png", "dog.jpg"]

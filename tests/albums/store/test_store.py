@@ -20,8 +20,8 @@ from tests.albums.making import LISBON, PARIS, index, listing, photo, xmp_of
 INDEXER = """
 import itertools, os, pathlib, signal, sqlite3, sys
 sys.path.insert(0, "tests/albums")
-import albums.indexing.embedding, albums.indexing.intake, albums.library, albums.places.locations, making
-albums.indexing.intake.BATCH = albums.indexing.embedding.IMAGE_BATCH = albums.indexing.embedding.TEXT_BATCH = 4
+import albums.indexing.passes, albums.indexing.intake, albums.library, albums.places.locations, making
+albums.indexing.intake.BATCH = albums.indexing.passes.Pass.batch = 4
 albums.places.locations.locate(making.PARIS)
 
 def run(home, fatal):
@@ -122,9 +122,9 @@ def pragma(file, query):
 
 
 def test_a_migration_follows_a_backup_and_keeps_the_photos(library, clean):
-    newer = Store(library.store.file, [*MIGRATIONS, "ALTER TABLE photos ADD COLUMN rating DEFAULT 3;"])
+    newer = Store(library.store.file, [*MIGRATIONS, "ALTER TABLE photos ADD COLUMN mood DEFAULT 3;"])
     backup = library.home / f"library.sqlite.v{len(MIGRATIONS)}.backup"
-    assert newer.value("SELECT count(*) FROM photos WHERE rating = 3 AND gone IS NULL") == len(clean[0])
+    assert newer.value("SELECT count(*) FROM photos WHERE mood = 3 AND gone IS NULL") == len(clean[0])
     assert pragma(backup, "PRAGMA user_version") == len(MIGRATIONS)
     assert pragma(backup, "SELECT count(*) FROM photos WHERE gone IS NULL") == len(clean[0])
 

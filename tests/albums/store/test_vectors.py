@@ -6,6 +6,7 @@ from albums import synthetic
 from albums.library import Library
 from albums.photo import Limits
 from albums.store import vectors
+from tests.albums.making import photo
 
 VECTORS = np.random.default_rng(0).normal(size=(501, 8)).astype(np.float16).astype(np.float32)
 
@@ -27,3 +28,14 @@ def test_limits_apply_before_the_ranking(tmp_path, monkeypatch, has_gpu, among):
     assert [id for id, _ in found] == sorted(among, key=lambda id: -VECTORS[id] @ VECTORS[0])[:20]
     assert [copy.ntotal for copy in copies] == [500] * has_gpu
     assert library.select(Limits(places=("oslo",))) == list(range(26, 51))
+
+
+def test_macos_finds_the_same_without_faiss(library, folder, indexed, monkeypatch):
+    for number in range(9):
+        photo(folder / f"{number}.jpg")
+    indexed()
+    query = ("pixels", "fake", np.ones(48) / 7, library.select()[2:], 4)
+    by_faiss = library.similar(*query)
+    monkeypatch.setattr(vectors.sys, "platform", "darwin")
+    monkeypatch.setattr(vectors, "_faiss", pytest.fail)
+    assert dict(Library(library.home).similar(*query)) == pytest.approx(dict(by_faiss), abs=1e-4)

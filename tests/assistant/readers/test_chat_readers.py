@@ -32,7 +32,7 @@ class Scripted(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.heard.append((self.path, self.headers["Authorization"], body))
         self.server.may_answer.wait(10)
-        self.reply(*self.server.answer)
+        self.reply(*(self.server.first.pop(0) if self.server.first else self.server.answer))
 
     def reply(self, status, text):
         self.send_response(status)
@@ -42,9 +42,11 @@ class Scripted(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch):
+    monkeypatch.setattr("pretrained.server_chat.PAUSES", (0, 0))
     with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as server:
         server.models, server.heard, server.answer, server.may_answer = ["only"], [], (200, SAYS_B), threading.Event()
+        server.first = []
         server.address = f"http://127.0.0.1:{server.server_port}"
         server.may_answer.set()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -94,7 +96,39 @@ def test_a_servers_failure_is_explained(server, answer, message):
 
     with pytest.raises(LookbackError, match=message):
         ServerChat(f"{server.address}/v1#named").reply([], "Hello")
-    assert len(server.heard) == 1
+    assert len(server.heard) == (3 if answer[0] == 500 else 1)
+
+
+def completion(content, finish_reason="stop"):
+    return 200, json.dumps({"choices": [{"message": {"content": content}, "finish_reason": finish_reason}]})
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        [completion("<think>The wall is", "length")],
+        [completion(None, "length")],
+        [completion("Okay, the user asks", "length")],
+        [completion("<think>")],
+        [(503, "loading"), (429, "busy")],
+    ],
+)
+def test_a_thinking_or_busy_model_is_waited_for(server, tmp_path, first):
+    server.first, server.answer = list(first), completion("<think>Blue?\nNo.</think>\n\nRed.")
+    reader = choose(server.address, colour_toolbox(tmp_path), tmp_path).reader
+
+    assert reader.propose("Colour?", [Exhibit(picture("red"))])[0].answer == "Red"
+    assert (server.heard[-1][2]["max_tokens"] > 1000) == (first[0][0] == 200)
+
+
+def test_a_thought_that_never_ends_is_not_cached(server, tmp_path):
+    server.answer = completion("<think>Hm", "length")
+    reader = choose(server.address, colour_toolbox(tmp_path), tmp_path).reader
+
+    with pytest.raises(LookbackError, match="thinks less"):
+        reader.propose("Colour?", [Exhibit(picture("red"))])
+    server.answer = completion("Red")
+    assert reader.propose("Colour?", [Exhibit(picture("red"))])[0].answer == "Red"
 
 
 def test_a_silent_absent_or_ambiguous_server_is_explained(server):

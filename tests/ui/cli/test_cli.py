@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pretrained import names
+from pretrained import hub, names
 
 ROOT = Path(__file__).parents[3]
 
@@ -24,7 +24,8 @@ def lookback(scripted):
 @pytest.mark.parametrize("command", ["--help", "status", "index"])
 def test_quick_commands_do_not_import_torch(scripted, lookback, command):
     with scripted.library.store.writing() as db:
-        db.execute("UPDATE vectors SET model = iif(channel = 'pixels', ?, ?)", (names.SIGLIP, names.MINILM))
+        for name, model in (("pixels", names.SIGLIP), ("captions", names.MINILM)):
+            db.execute("UPDATE passed SET version = ? WHERE pass = ?", (hub.with_revision(model), name))
     ran = lookback(command, *[scripted.folder] * (command == "index"), flags=["-X", "importtime"])
     assert ran.returncode == 0 and " torch" not in ran.stderr
 

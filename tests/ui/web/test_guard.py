@@ -25,13 +25,17 @@ def served(tmp_path_factory):
             yield assistant, door
 
 
-def client_for(door):
-    return httpx.Client(base_url=f"http://127.0.0.1:{door.port}", trust_env=False, follow_redirects=True)
+def client_for(door, path=None):
+    return httpx.Client(
+        base_url=f"http://127.0.0.1:{door.port}{door.path if path is None else path}",
+        trust_env=False,
+        follow_redirects=True,
+    )
 
 
 @pytest.fixture
 def stranger(served):
-    with client_for(served[1]) as client:
+    with client_for(served[1], "") as client:
         yield client
 
 
@@ -46,8 +50,8 @@ def owner(served):
     "path",
     [
         "/",
-        "/?key=wrong",
-        "/?key=ü",
+        "/wrong/",
+        "/ü/",
         "/config",
         "/thumbnails/1",
         "/large/1",
@@ -108,7 +112,7 @@ def test_an_oversized_request_is_refused(owner):
 
 def test_an_oversized_photo_is_refused_before_it_is_sent(served):
     door = served[1]
-    request = f"POST /change/drop?name=a HTTP/1.1\r\nHost: localhost\r\nCookie: {door.cookie}={door.key}\r\n"
+    request = f"POST {door.path}/change/drop?name=a HTTP/1.1\r\nHost: localhost\r\n"
     with socket.create_connection(("127.0.0.1", door.port)) as connection:
         connection.sendall(f"{request}Content-Length: {MAX_DROPPED_BYTES + 1}\r\n\r\n".encode())
         assert b" 413 " in connection.recv(100)
@@ -116,7 +120,7 @@ def test_an_oversized_photo_is_refused_before_it_is_sent(served):
 
 def test_beyond_loopback_the_page_cannot_name_folders(scripted):
     assert {route.path for route in changes(scripted.library, is_local=False).routes} == {
-        f"/change/{name}" for name in ("undo", "rename", "drop")
+        f"/change/{name}" for name in ("missing", "undo", "rename", "drop")
     }
 
 
@@ -141,6 +145,6 @@ def test_beyond_loopback_only_addresses_and_the_machines_name_are_answered():
 
 def test_a_password_replaces_the_key(scripted):
     with serving(scripted, password="sésame ouvre") as door, client_for(door) as client:
-        assert client.get(f"/?key={door.key}").status_code == 401
+        assert client.get(f"/{door.key}/").status_code == 401
         assert client.get("/config", auth=("me", "wrong")).status_code == 401
         assert client.get("/config", auth=("me", "sésame ouvre")).status_code == 200

@@ -191,3 +191,22 @@ def test_users_text_stays_text_and_nothing_is_requested_from_outside(tmp_path, c
             expect(tab.get_by_role("tabpanel", name=view)).to_contain_text(MARKUP)
     assert requested
     assert [url for url in requested if not url.startswith(f"http://127.0.0.1:{door.port}/") or "leak" in url] == []
+
+
+def test_an_open_chat_lets_go_of_excluded_photos(scripted, tabs):
+    with serving(scripted) as door:
+        tab = tabs(door)
+        ask(tab, scripted.models.teach(DOG))
+        answer(tab, 0).locator(".frame").click()
+        expect(tab.get_by_role("dialog")).to_be_visible()
+        scripted.library.exclude(scripted.folder)
+        expect(answer(tab, 0)).to_contain_text("have left the library")
+        expect(tab.get_by_role("dialog")).to_be_hidden()
+        assert "2018" not in answer(tab, 0).inner_text() and not answer(tab, 0).locator("img").count()
+
+
+def test_the_browser_holds_nothing_that_another_local_server_would_get(scripted, tabs, context):
+    with serving(scripted) as door:
+        ask(tab := tabs(door), scripted.models.teach(DOG))
+        answer(tab, 0)
+        assert context.cookies() == []

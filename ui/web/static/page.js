@@ -16,9 +16,9 @@
     return response;
   }
 
-  const view = async (name) => (await request(`/view/${name}`)).text();
+  const view = async (name) => (await request(`view/${name}`)).text();
   const change = (name, values) =>
-    request(`/change/${name}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(values) });
+    request(`change/${name}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(values) });
 
   // The views
 
@@ -41,10 +41,12 @@
   async function followStatus() {
     const status = find("#status");
     const state = () => find("#status [data-state]")?.dataset.state;
+    const revision = () => find("#status [data-state]")?.dataset.revision;
     try {
-      const [before, html] = [state(), await view("status")];
+      const [before, revisionBefore, html] = [state(), revision(), await view("status")];
       if (status.source !== html) {
         status.innerHTML = status.source = html;
+        if (revisionBefore !== revision()) await dropWhatLeft();
         const shown = document.body.dataset.shown;
         const isTyping = document.activeElement.matches("form input") && shown !== "chat";
         if (!isTyping && (before !== state() || shown === "library")) await refresh();
@@ -53,6 +55,15 @@
       status.textContent = status.source = "Lookback has stopped. Start it again, and open the address that it prints.";
     }
     setTimeout(followStatus, 1000);
+  }
+
+  // A photo that has been excluded or deleted must not stay on screen.
+  async function dropWhatLeft() {
+    const ids = (within) => [...document.querySelectorAll(`${within} [data-photo]`)].map((each) => +each.dataset.photo);
+    const shown = [...new Set([...ids("#transcript"), ...ids("#viewer[open]")])];
+    const missing = shown.length ? await (await change("missing", { ids: shown })).json() : [];
+    if (ids("#viewer[open]").some((id) => missing.includes(id))) find("#viewer").close();
+    if (missing.length) document.dispatchEvent(new CustomEvent("chat-action", { detail: { chat: "redraw" } }));
   }
 
   // The chat
@@ -106,7 +117,7 @@
     const problems = [];
     for (const [done, file] of files.entries()) {
       notify(`Copying ${done + 1} of ${files.length}…`);
-      await request(`/change/drop?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file }).catch((error) =>
+      await request(`change/drop?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file }).catch((error) =>
         problems.push(error instanceof TypeError ? `${file.name}: it is too large, or could not be read.` : error.message),
       );
     }

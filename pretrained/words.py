@@ -8,6 +8,7 @@ _PLAIN = str.maketrans(
     {"ø": "o", "æ": "ae", "œ": "oe", "đ": "d", "ð": "d", "þ": "th", "ł": "l", "ı": "i", "ħ": "h"}
     | dict.fromkeys("'’‘ʻʼ`")
 )
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003134f]")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -18,3 +19,8 @@ def fold(text: str) -> str:
             char for char in unicodedata.normalize("NFKD", text) if not unicodedata.category(char).startswith("M")
         )
     return " ".join(_WORD.findall(text.casefold().translate(_PLAIN)))
+
+
+def spaced(text: str) -> str:
+    """Folded, and with each character apart in the scripts that put no space between words."""
+    return " ".join(_UNSPACED.sub(r" \g<0> ", fold(text)).split())

@@ -1,0 +1,25 @@
+"""Tells from its name which version of a shot a file is: the original, an edit or the RAW file."""
+
+import re
+import unicodedata
+
+ORIGINAL, EDITED, RAW = range(3)  # in the order in which they are shown for the shot
+
+_EDITED_IN_MANY_LANGUAGES = (
+    "edit|edited|effects|bearbeitet|modifié|editado|ha editado|editada|modificato|bewerkt|edytowane|redigeret|"
+    "redigert|redigerad|muokattu|upraveno|編集済み|copy|kopie|copie"
+)
+_EDIT_MARK = re.compile(rf"(?:[-_ ]+\(?(?:{_EDITED_IN_MANY_LANGUAGES})\)?(?:[- ]?\d)?|~\d|_v\d)(?=(?:\(\d+\))?$)", re.I)
+_APPLE_EDIT = re.compile(r"^(IMG_)E(?=\d{4}$)", re.IGNORECASE)
+
+
+def unedited(stem: str) -> str:
+    """The name of the file that an edited copy was made from."""
+    return _APPLE_EDIT.sub(r"\1", _EDIT_MARK.sub("", unicodedata.normalize("NFC", stem)))
+
+
+def shared_name(stem: str, raw: bool) -> tuple[str, int]:
+    """The name that a shot's files share, and this file's version."""
+    original = unedited(stem)
+    version = RAW if raw else ORIGINAL if original == unicodedata.normalize("NFC", stem) else EDITED
+    return original.casefold().encode(errors="replace").decode(), version
