@@ -52,7 +52,7 @@ _FILING_WORDS = {*MONTHS, *(month[:3] for month in MONTHS)} | set(
 )
 _PHOTOS = unicodedata.normalize(
     "NFKD",
-    r"(fot[ok]\w*|photos?|bilder|billeder|kuvat|zdjecia|anh|фото\w*|снимки|φωτο\w*|\w*صور|תמונות|写真|[相照]片|사진)",
+    r"(fot[ok]\w*|photos?|bilder|billeder|kuvat|zdjecia|anh|фото\w*|снимки|φωτο\w*|\w*صور|תמונות|写真|フォト|[相照]片|사진)",
 )
 _FROM = (
     "(from|von|aus|fran?|del?|d[oia]|din|dari|tahun|uit|van|iz|ze?|od|r|roku|vuodelta|tu|nam|за|от|του|απο|من|عام|משנת)"
