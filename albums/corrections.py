@@ -16,7 +16,8 @@ from albums.store.database import AMONG, Store, id_list
 from pretrained.errors import LookbackError
 from pretrained.words import fold
 
-Kind = Literal["place", "date", "person", "event_name", "not_subject"]
+Kind = Literal["place", "date", "person", "event_name", "not_subject", "relation", "birthday", "home"]
+FACTS = ("relation", "birthday", "home")  # about no photo; their value is "key: what holds for it"
 MAX_VALUE = 200
 
 
@@ -38,7 +39,7 @@ class Corrections:
         value, made = checked(kind, value), datetime.now().isoformat(timespec="seconds")
         with self._store.writing() as db:
             ids = tuple(self._store.column(f"SELECT id FROM photos WHERE id {AMONG} ORDER BY id", id_list(photo_ids)))
-            if not ids:
+            if not ids and kind not in FACTS:
                 raise LookbackError("That correction is about no photo in the library.")
             if kind == "person":  # "anna" is the Anna whom the library knows
                 known = self._store.column("SELECT DISTINCT name FROM labels WHERE is_person")
@@ -48,11 +49,19 @@ class Corrections:
             _apply(db, kind, ids)
         return Correction(id, kind, value, ids, made)
 
+    def facts(self, kind: Kind) -> list[tuple[str, str]]:
+        """Each one's key and value, oldest first."""
+        values = self._store.column("SELECT value FROM corrections WHERE kind = ? ORDER BY made, id", kind)
+        return [(key, rest) for key, _, rest in (value.partition(": ") for value in values)]
+
+    def of_kind(self, kind: Kind) -> list[Correction]:
+        return [correction for correction in self.all() if correction.kind == kind]
+
     def all(self) -> list[Correction]:
         """Oldest first."""
         rows = self._store.rows(
-            """SELECT id, kind, value, json_group_array(photo), made
-               FROM corrections JOIN corrected ON id = correction GROUP BY id ORDER BY id"""
+            """SELECT id, kind, value, json_group_array(photo) FILTER (WHERE photo NOT NULL), made
+               FROM corrections LEFT JOIN corrected ON id = correction GROUP BY id ORDER BY id"""
         )
         return [
             Correction(id, kind, value, tuple(sorted(json.loads(ids))), made) for id, kind, value, ids, made in rows
@@ -73,7 +82,7 @@ def _apply(db: sqlite3.Connection, kind: Kind, ids: Sequence[int]) -> None:
     def dates_now() -> set[str | None]:
         return {row[0] for row in db.execute(f"SELECT taken FROM photos WHERE id {AMONG}", (id_list(ids),))}
 
-    if kind == "not_subject":
+    if kind in ("not_subject", *FACTS):
         return
     before, amid_indexing = dates_now(), db.execute("SELECT ungrouped FROM state").fetchone()[0]
     merge_photos(db, ids)
@@ -91,4 +100,6 @@ def checked(kind: Kind, value: str) -> str:
         raise LookbackError(f"A correction needs some words, and at most {MAX_VALUE} characters.")
     if kind == "date" and not (re.fullmatch(r"\d{4}(-\d\d){0,2}", value) and dates.from_tag(value)):
         raise LookbackError(f"“{value}” is not a day, month or year in the past, such as 2019-07-14, 2019-07 or 2019.")
+    if kind == "home" and not re.fullmatch(r"\d{4}-\d\d-\d\d/\d{4}-\d\d-\d\d: .+", value):
+        raise LookbackError(f"“{value}” is not a period and a place.")
     return value

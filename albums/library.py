@@ -1,5 +1,6 @@
 """The library as the rest of Lookback sees it. It may be shared by threads, and sees other processes' writes."""
 
+import json
 import os
 import shutil
 import stat
@@ -7,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,8 +21,8 @@ from albums.files.captions import tidy
 from albums.files.decode import UnreadableError, decode
 from albums.files.disk import ONLINE_ONLY, is_at_hand
 from albums.folders import Folders
-from albums.photo import Limits, Photo
-from albums.store import queries
+from albums.photo import Limits, Photo, PhotoList
+from albums.store import facets, queries
 from albums.store.database import AMONG, DamagedError, Store, id_list
 from albums.store.derived import THUMBNAIL_SIDE, Derived, as_jpeg
 from albums.store.vectors import STORED, Channel, VectorIndex
@@ -31,7 +33,7 @@ STORE = "library.sqlite"
 PICTURE_SIDE = 1600
 VIDEO = "a video: only photos are indexed"
 NO_LIMITS = Limits()
-_PHOTOS_AT_A_TIME = 1000
+_PHOTOS_AT_A_TIME = 300
 _PROBLEMS = """SELECT path, reason FROM skipped UNION
     SELECT path, failure FROM passed JOIN photos ON id = photo WHERE failure NOT NULL AND gone IS NULL"""
 
@@ -94,13 +96,34 @@ class Library:
         """In the given order, without any that has left the library meanwhile."""
         return queries.load_photos(self.store, ids, set(self.people()))
 
+    def lazily(self, ids: Sequence[int]) -> Sequence[Photo]:
+        """Like `photos`, but many are loaded only as they are used."""
+        return tuple(self.photos(ids)) if len(ids) <= _PHOTOS_AT_A_TIME else PhotoList(ids, self.photos, self.ordered)
+
+    def ordered(self, ids: Iterable[int]) -> list[int]:
+        """In time order, without any that has left the library."""
+        return list(filter(set(ids).__contains__, self.select()))
+
+    def facet(self, name: str, ids: Sequence[int] | None = None) -> dict[int, Any]:
+        """A value of albums.store.facets for each photo that has one. Others than `ids` may be among them."""
+        return facets.values_of(self.store, name, ids)
+
+    def labelled(self, name: str) -> set[int]:
+        """The photos with this person or keyword."""
+        query = "SELECT coalesce(copy_of, id) FROM labels JOIN photos ON id = photo WHERE name = ? AND gone IS NULL"
+        return set(self.store.column(query, name))
+
+    def labels_of(self, ids: Sequence[int]) -> dict[str, set[int]]:
+        """The people and keywords of these photos, each with those that have it."""
+        query = f"SELECT name, json_group_array(photo) FROM labels WHERE photo {AMONG} GROUP BY +name"
+        return {name: set(json.loads(found)) for name, found in self.store.rows(query, id_list(ids))}
+
     def still_holding(self, ids: Iterable[int]) -> set[int]:
         return set(self.store.column(f"SELECT id FROM photos WHERE id {AMONG} AND gone IS NULL", id_list(ids)))
 
     def all_photos(self) -> Iterator[Photo]:
         ids = self.store.column("SELECT id FROM photos WHERE gone IS NULL ORDER BY taken NULLS LAST, path")
-        for start in range(0, len(ids), _PHOTOS_AT_A_TIME):
-            yield from self.photos(ids[start : start + _PHOTOS_AT_A_TIME])
+        return iter(PhotoList(ids, self.photos))
 
     def event_photos(self, event: int) -> list[int]:
         return self.store.column("SELECT id FROM shown WHERE event = ? ORDER BY +taken, id", event)
@@ -135,6 +158,17 @@ class Library:
         """Every folded name by which some photo's place goes."""
         query = "SELECT names FROM places WHERE EXISTS (SELECT 1 FROM photos WHERE place = places.id)"
         return self.store.remember("places", lambda: set("".join(self.store.column(query)).split("|")) - {""})
+
+    def distinct(self, facet: str) -> list[Any]:
+        query = f"SELECT DISTINCT {facets.FACETS[facet]} FROM shown"
+        return self.store.remember(f"distinct {facet}", lambda: sorted(filter(None, self.store.column(query))))
+
+    def titles(self) -> list[str]:
+        """The names of events and albums."""
+        return self.distinct("event_name") + self.distinct("album")
+
+    def keywords(self) -> list[str]:
+        return self.store.remember("keywords", lambda: self.store.column("SELECT DISTINCT name FROM labels"))
 
     def people(self) -> list[str]:
         query = "SELECT DISTINCT name FROM labels WHERE is_person ORDER BY name"

@@ -2,10 +2,11 @@
 
 import calendar
 import functools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 Hemisphere = Literal["north", "south"]
 Kind = Literal["photo", "screenshot"]
@@ -47,10 +48,20 @@ def period_of(taken: str) -> Period:
 
 
 @dataclass(frozen=True)
+class Condition:
+    """On one of the library's facets. A photo that lacks the facet meets only "missing"."""
+
+    facet: str
+    test: Literal["among", "between", "missing", "contains"]
+    values: tuple[str | float, ...] = ()
+
+
+@dataclass(frozen=True)
 class Limits:
     periods: tuple[Period, ...] = ()  # any of them; a photo known only by month or year must lie inside
     places: tuple[str, ...] = ()  # all of them, by folded name
     people: tuple[str, ...] = ()  # all of them, by their stored names
+    conditions: tuple[Condition, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -95,3 +106,34 @@ class Photo:
     @property
     def period(self) -> Period | None:
         return period_of(self.taken[:10]) if self.taken else None
+
+
+class PhotoList(Sequence[Photo]):
+    """Many photos, loaded as they are used."""
+
+    def __init__(
+        self,
+        ids: Sequence[int],
+        load: Callable[[Sequence[int]], list[Photo]],
+        in_time_order: Callable[[Sequence[int]], Sequence[int]] = list,
+    ) -> None:
+        self.ids = ids
+        self._load = load
+        self._in_time_order = in_time_order
+
+    def by_date(self) -> "PhotoList":
+        return PhotoList(self._in_time_order(self.ids), self._load)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._load(self.ids[at]) if isinstance(at, slice) else self._load([self.ids[at]])[0]
+
+    def __iter__(self) -> Iterator[Photo]:
+        for start in range(0, len(self.ids), 1000):
+            yield from self[start : start + 1000]
+
+
+def ids_of(photos: Sequence[Photo]) -> Sequence[int]:
+    return photos.ids if isinstance(photos, PhotoList) else [photo.id for photo in photos]

@@ -1,35 +1,41 @@
-"""One path for every question: finder, candidates, and the best one that has not been rejected."""
+"""One path for every plan: find the photos, pick among them, and give the best answer that was not rejected."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 
 from albums.library import Library
 from albums.photo import Photo
 from assistant.answer import Answer
-from assistant.answers import facts, sets
+from assistant.answers import comparisons, durations, facts, sets
 from assistant.answers.nothing import NOTHING, nothing
+from assistant.answers.recaps import Recaps
 from assistant.answers.visual import VisualAnswers
 from assistant.exhibits import exhibit_of, reasons_from
-from assistant.question import SEEN_KINDS, Kind, Order, Question, Search
-from assistant.search.finder import Found, PhotoFinder
-from assistant.search.membership import Effort
+from assistant.plan import LOOKING, Among, During, Order, Output, Pick, Plan, UnclearError, Unit
+from assistant.search.finder import PhotoFinder
+from assistant.search.found import Found
 from assistant.second_look.top_five import TopFive
-from assistant.wording import plural, say_reading
+from assistant.wording import plural, reading_of, say_filters
 
 OnFound = Callable[[Sequence[Photo]], None]  # hears the evidence before the answer is worked out
 
 LONG_SHOT = -4.0  # log-odds: worth offering once "nothing" has been rejected
 RUNNER_UP = -1.0  # worth offering once another photo has been
 PHOTOS_EXPLAINED = 2
-_ONE_IS_ENOUGH = SEEN_KINDS | {Kind.WHEN, Kind.WHERE, Kind.EVER, Kind.DURATION}
-_FROM_METADATA: dict[Kind, Callable[[Question, Found], Iterator[Answer]]] = {
-    Kind.WHEN: facts.when,
-    Kind.WHERE: facts.where,
-    Kind.PLACES: facts.places,
-    Kind.DURATION: facts.duration,
-    Kind.SHOW: sets.show,
-    Kind.EVER: sets.ever,
-    **dict.fromkeys((Kind.COUNT_PHOTOS, Kind.COUNT_DAYS, Kind.COUNT_OCCASIONS, Kind.COUNT_PLACES), sets.count),
+_OF_ALL = (Output.SHOW, Output.COUNT, Output.TABLE, Output.RECAP, Output.THINGS)
+_FROM_METADATA: dict[Output, Callable[[Found], Iterator[Answer]]] = {
+    Output.WHEN: facts.when,
+    Output.WHERE: facts.where,
+    Output.WHO: facts.who,
+    Output.DETAIL: facts.detail,
+    Output.LENGTH: durations.length,
+    Output.SHOW: sets.show,
+    Output.COUNT: sets.count,
+    Output.WHETHER: sets.whether,
+    Output.TABLE: sets.table,
 }
 
 
@@ -37,89 +43,123 @@ _FROM_METADATA: dict[Kind, Callable[[Question, Found], Iterator[Answer]]] = {
 class Answerer:
     library: Library
     finder: PhotoFinder
-    seen: VisualAnswers
+    visual: VisualAnswers
+    recaps: Recaps
     top_five: TopFive
-    is_person: Callable[[str], bool]
+    today: Callable[[], date] = date.today
 
-    def first_look(self, question: Question, on_found: OnFound = lambda photos: None) -> Answer:
-        return next(self.ranking(question, on_found))
+    def first_look(self, plan: Plan, on_found: OnFound = lambda photos: None) -> Answer:
+        return next(self.ranking(plan, on_found))
 
-    def ranking(self, question: Question, on_found: OnFound = lambda photos: None) -> Iterator[Answer]:
+    def ranking(self, plan: Plan, on_found: OnFound = lambda photos: None) -> Iterator[Answer]:
         """The first look's answers, best first. There is always one."""
-        found = self._find(question, rejections=0)
-        on_found(found.photos)
-        for answer in self._candidates(question, found) if found.matches else ():
+        found = self.finder.find(plan)
+        on_found(found.after_picks().photos() if plan.subject else ())
+        for answer in self._candidates(found):
             yield self._annotated(answer, found)
-        yield self._annotated(nothing(question, found, self.finder, self.library), found)
+        yield self._annotated(nothing(found, self.finder), found)
 
     def second_look(
-        self, question: Question, rejected: Sequence[Answer], on_found: OnFound = lambda photos: None
+        self, plan: Plan, rejected: Sequence[Answer], otherwise: Plan | None = None, on_found: OnFound = lambda _: None
     ) -> Answer:
-        """Looks harder, with the scene graph and a second reader. A rejected answer is never given again."""
-        found = self._find(question, len(rejected))
-        on_found(found.photos)
+        """Looks harder, with the scene graph and a second reader. `otherwise` is the message's next reading."""
+        found = self.finder.find(plan, len(rejected))
+        on_found(found.after_picks().photos() if plan.subject else ())
         spent = {answer.rejects for answer in rejected}
-        fresh = (answer for answer in self._reconsidered(question, found, rejected) if answer.rejects not in spent)
-        answer = next(fresh, None) or Answer(_exhausted(rejected))
-        if answer.photos and not answer.reasons and (about := question.asked or _sought(found.search)):
+        answers = (self._annotated(answer, found) for answer in self._reconsidered(found, rejected))
+        reread = self._reread(otherwise) if otherwise else iter(())
+        # An answer from the files can only be wrong if the question was misread.
+        is_doubtful = rejected[0].value is None or not (plan.subject or plan.asked)
+        options = itertools.chain(reread, answers) if is_doubtful else itertools.chain(answers, reread)
+        answer = next((answer for answer in options if answer.rejects not in spent), None)
+        answer = answer or self._annotated(_exhausted(rejected), found)
+        if answer.photos and not answer.reasons and (about := plan.asked or plan.subject):
             photos = answer.photos[:PHOTOS_EXPLAINED]
             clues = self.top_five.clues(about, [exhibit_of(self.library, photo) for photo in photos])
             answer = replace(answer, reasons=reasons_from(clues, photos))
-        return replace(self._annotated(answer, found), look=len(rejected) + 1)
+        return replace(answer, look=len(rejected) + 1)
 
-    def shows(self, search: Search) -> bool:
-        return bool(self.finder.find(search, Effort(wanted=1)).matches)
+    def _reread(self, plan: Plan) -> Iterator[Answer]:
+        with suppress(UnclearError):
+            if (answer := self.first_look(plan)).value is not None:
+                yield replace(answer, text=f"I may have misread the question. {answer.text}")
 
-    def _find(self, question: Question, rejections: int) -> Found:
-        wanted = 1 + rejections if question.kind in _ONE_IS_ENOUGH else None
-        search = question.search
-        if question.kind is Kind.COUNT_THINGS and not search.subject and search.among is None:
-            search = replace(search, subject=question.counted)
-        found = self.finder.find(search, Effort(wanted, question.order, thorough=rejections > 0))
-        return replace(found, cut_short=True) if self._unseen(found.search) else found
+    def _candidates(self, found: Found, rejected: Sequence[Answer] = ()) -> Iterator[Answer]:
+        """A pick by time moves on to the next, since what it picked may not show the thing after all."""
+        plan = found.plan
+        if plan.sides:
+            sides = self._sides(found, len(rejected))
+            is_gap = plan.output is Output.GAP
+            yield from durations.gap(found, sides, self.today()) if is_gap else comparisons.compare(plan, sides)
+            return
+        for skipped in itertools.count():
+            if not (picked := found.after_picks(skipped)).ids:
+                return
+            answers = self._told(picked, rejected)
+            yield from itertools.islice(answers, 1) if plan.picks and plan.output not in LOOKING else answers
+            if not plan.picks or not (picked.ties or (plan.subject and plan.picks[-1].order.by is Unit.TIME)):
+                return
 
-    def _unseen(self, search: Search) -> int:
-        """How many photos indexing has yet to look at, where that could change the answer."""
-        counts = self.library.counts()
-        return counts.photos - counts.searchable if _sought(search) else 0
+    def _told(self, found: Found, rejected: Sequence[Answer]) -> Iterator[Answer]:
+        match found.plan.output:
+            case output if output in LOOKING:
+                return self.visual.second_look(found, rejected) if rejected else self.visual.first_look(found)
+            case Output.RECAP:
+                return self.recaps.recap(found)
+            case Output.THINGS:
+                return self.recaps.things(found)
+            case Output.GAP:
+                return durations.gap(found, [found], self.today())
+            case output:
+                return _FROM_METADATA[output](found)
 
-    def _candidates(self, question: Question, found: Found, rejected: Sequence[Answer] = ()) -> Iterator[Answer]:
-        if question.kind in SEEN_KINDS:
-            return (
-                self.seen.second_look(question, found, rejected) if rejected else self.seen.first_look(question, found)
+    def _sides(self, found: Found, rejections: int) -> list[Found]:
+        plan, order = found.plan, found.plan.order
+        scope = (Among(tuple(found.after_picks().ids)),) if plan.filters or plan.picks else ()
+        sides = []
+        for side in plan.sides:
+            is_by_time = order and order.by is Unit.TIME and not side.picks
+            picks = (Pick(Unit.OCCASION, order or Order()),) if is_by_time else side.picks
+            output = (
+                Output.WHEN
+                if is_by_time or (not order and not plan.unit) or plan.output is Output.GAP
+                else Output.COUNT
             )
-        if question.kind is Kind.WHO:
-            return facts.who(question, found, self.is_person)
-        return _FROM_METADATA[question.kind](question, found)
+            whole = replace(side, output=output, filters=(*scope, *side.filters), picks=picks, order=order)
+            sides.append(self.finder.find(whole, rejections).after_picks())
+            if plan.output is Output.GAP and not sides[-1].ids:
+                raise UnclearError(f"I found no photos{say_filters(side.filters)}, so I can't tell.")
+        return sides
 
-    def _reconsidered(self, question: Question, found: Found, rejected: Sequence[Answer]) -> Iterator[Answer]:
-        if found.matches:
-            yield from self._candidates(question, found, rejected)
+    def _reconsidered(self, found: Found, rejected: Sequence[Answer]) -> Iterator[Answer]:
+        yield from self._candidates(found, rejected)
         was_nothing = rejected[0].claim == NOTHING
-        if not found.matches and not was_nothing:
-            yield nothing(question, found, self.finder, self.library)
+        if not found.ids and not was_nothing:
+            yield nothing(found, self.finder)
         least = LONG_SHOT if was_nothing else RUNNER_UP
-        for odds in dict.fromkeys(match.odds for match in found.doubtful if match.odds > least):
-            alike = tuple(replace(match, odds=1.0) for match in found.doubtful if match.odds == odds)
-            kept = () if question.kind in _ONE_IS_ENOUGH else found.matches
-            unordered = replace(question, order=Order.ANY)
-            for answer in self._candidates(unordered, Found(found.search, kept + alike), rejected):
+        kept = found.ids if found.plan.output in _OF_ALL else ()
+        for odds in sorted({odds for odds in found.odds.values() if least < odds <= 0}, reverse=True):
+            alike = {id: 1.0 for id, value in found.odds.items() if value == odds}
+            ids, plan = self.library.ordered([*kept, *alike]), replace(found.plan, picks=())
+            for answer in self._candidates(replace(found, plan=plan, ids=ids, odds=alike), rejected):
                 if answer.photos:
                     yield replace(answer, text=f"I'm not sure that this is it. {answer.text}")
 
     def _annotated(self, answer: Answer, found: Found) -> Answer:
-        notes = [found.search.when.note] if found.search.when else []
-        if waiting := self._unseen(found.search):
+        plan, counts = found.plan, self.library.counts()
+        notes = [*(each.note for each in plan.every(During)), *plan.notes, *found.notes]
+        if found.is_estimate and plan.picks and answer.value:
+            notes.append("I could not check every photo, so there may be another.")
+        if any(each.subject for each in (plan, *plan.sides)) and (waiting := counts.photos - counts.searchable):
             notes.append(f"I haven't looked at {plural(waiting, 'photo')} yet, so there may be more.")
-        text = " ".join(filter(None, [answer.text, *notes]))
-        return replace(answer, text=text, reading=say_reading(found.search), about=_sought(found.search))
+        first, newline, rest = answer.text.partition("\n")
+        text = " ".join(filter(None, [first, *dict.fromkeys(notes)])) + newline + rest
+        return replace(answer, text=text, plan=plan, reading=" · ".join(reading_of(plan)))
 
 
-def _sought(search: Search) -> str:
-    return search.subject or search.occasion
-
-
-def _exhausted(rejected: Sequence[Answer]) -> str:
+def _exhausted(rejected: Sequence[Answer]) -> Answer:
+    """It keeps the first answer's photos in view, so that a correction has something to be about."""
     if all(answer.claim == NOTHING or not answer.rejects for answer in rejected):
-        return "I looked again and still found nothing. Other words may help, or a date or a place."
-    return "I looked again and have no other credible answer. If you know it, tell me, as in “it was in Lisbon”."
+        return Answer("I looked again and still found nothing. Other words may help, or a date or a place.")
+    text = "I looked again and have no other credible answer. If you know it, tell me, as in “it was in Lisbon”."
+    return Answer(text, near=next((answer.photos or answer.near for answer in rejected if answer.on_screen), ()))

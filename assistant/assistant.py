@@ -10,17 +10,20 @@ from albums.library import Library
 from albums.photo import Photo
 from assistant.answerer import Answerer
 from assistant.answers.photo_reading import PhotoReading
+from assistant.answers.recaps import Recaps
 from assistant.answers.visual import VisualAnswers
 from assistant.conversation import Conversation
 from assistant.exhibits import read_lines
-from assistant.language.marking import Marker
 from assistant.language.tagger import Tagger
+from assistant.language.tagging import Tagging
 from assistant.language.understanding import Understanding
 from assistant.readers.blip import BLANK
 from assistant.readers.choice import Chosen, choose
 from assistant.readers.panel import Panel
 from assistant.search.finder import PhotoFinder
+from assistant.search.groups import Grouping
 from assistant.search.membership import Membership
+from assistant.search.sights import Sights
 from assistant.search.subject_odds import SubjectOdds
 from assistant.second_look.top_five import TopFive
 from assistant.toolbox import Toolbox
@@ -41,15 +44,14 @@ class Assistant:
         self.toolbox = toolbox
         self.lead = lead
         self.passes = search_passes(toolbox.siglip, toolbox.minilm)
-        marker = Marker(Tagger(toolbox.minilm), library)
-        self.understanding = Understanding(marker, library)
-        top_five = TopFive(toolbox.graphs, toolbox.matcher)
+        tagging, top_five = Tagging(Tagger(), library), TopFive(toolbox.graphs, toolbox.matcher)
         self._subject_odds = subject_odds = SubjectOdds(library, toolbox, top_five)
-        finder = PhotoFinder(library, Membership(library, subject_odds))
-        seen = VisualAnswers(
-            subject_odds, PhotoReading(library, toolbox, Panel.for_chat(toolbox), lead.reader if lead else None)
-        )
-        self.answerer = Answerer(library, finder, seen, top_five, marker.is_person)
+        membership = Membership(library, subject_odds)
+        finder = PhotoFinder(Grouping(library, tagging.is_person), membership)
+        reading = PhotoReading(library, toolbox, Panel.for_chat(toolbox), lead.reader if lead else None)
+        recaps = Recaps(finder, Sights(library, membership), reading)
+        self.understanding = Understanding(tagging, library, lambda plan: finder.picked(plan).ids)
+        self.answerer = Answerer(library, finder, VisualAnswers(subject_odds, reading), recaps, top_five)
 
     @classmethod
     def open(cls, home: Path | str, reader: str | None = None) -> "Assistant":

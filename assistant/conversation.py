@@ -1,27 +1,24 @@
-"""One person's chat: what was last asked and answered, and what has been rejected."""
+"""One person's chat: what was last asked and answered, what has been rejected, and what can be taken back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from albums.corrections import Correction
 from albums.library import Library
-from albums.photo import Photo
-from assistant import corrections
+from albums.photo import Photo, ids_of
+from assistant import teaching
 from assistant.answer import Answer
 from assistant.answerer import Answerer, OnFound
 from assistant.answers.nothing import EMPTY_VALUES
-from assistant.language.follow_up import Turn, about_chosen, complete, needs_an_earlier_turn
+from assistant.language.references import Turn, those
+from assistant.language.tags import Act
 from assistant.language.understanding import Understanding
-from assistant.question import SEEN_KINDS, Kind, Question, Search, UnclearError
+from assistant.message import Ask, Chat, Feedback, Lesson, Meaning, Teach
+from assistant.plan import LOOKING, Among, Output, Plan, Shows, UnclearError
 from pretrained.errors import on_any_device
 
-_SMALL_TALK = {
-    Kind.GREETING: "Hello! Ask me about your photos, such as “when were we last at the beach?” or “show me 2019”.",
-    Kind.THANKS: "Glad to help.",
-    Kind.OTHER: "I can't tell that from your photos. I can say when, where, who, what and how many, or show you them.",
-}
-_WHICH_PHOTO = "Which photo do you mean? Tell me what is in it, or when or where it was taken."
-_VARIATIONS = (Kind.INSTEAD, Kind.NARROW)
+NO_PHOTOS = "There are no photos in the library yet. Add a folder first."
+PATIENT_CHECKS = 200  # for each phrase, while nobody waits
 
 
 class Conversation:
@@ -31,13 +28,16 @@ class Conversation:
         self._understanding = understanding
         self._answerer = answerer
         self._last: Turn | None = None
+        self._otherwise: Plan | None = None
         self._rejected: list[Answer] = []
-        self._corrected: list[Correction] = []
+        self._undoable: list[Sequence[Correction] | Turn] = []  # what a message stored, or what a rejection replaced
+        self._on_yes: Callable[[], Answer] | None = None
+        self._revision = -1
 
     @property
-    def question(self) -> Question | None:
+    def plan(self) -> Plan | None:
         """The last question, as it was understood."""
-        return self._last.question if self._last else None
+        return self._last.plan if self._last else None
 
     @property
     def answer(self) -> Answer | None:
@@ -45,100 +45,159 @@ class Conversation:
 
     def say(self, message: str) -> Answer:
         """Replies to any message: a question, a follow-up, "that's wrong" or a correction."""
-        self._refresh()
-        try:
-            return on_any_device(lambda: self._reply(self._understanding.read(message)))
-        except UnclearError as error:
-            return Answer(str(error))
+        return self._surely(lambda: self._reply(self._understanding.read(message, self._last)))
+
+    def ask(self, plan: Plan) -> Answer:
+        return self._surely(lambda: self._ask(Ask(plan)))
 
     def reject(self) -> Answer:
         """The "That's wrong" button. It lasts only for this conversation."""
-        if not self._last:
-            return Answer("There is no answer to take back yet. Ask me something first.")
-        question, rejected = self._last.question, [*self._rejected, self._last.answer]
-        answer = on_any_device(lambda: self._answerer.second_look(question, rejected, self.on_found))
-        self._last, self._rejected = replace(self._last, answer=answer), rejected
-        return answer
+        self._on_yes = None
+        return self._surely(self._reject)
 
     def anticipate(self) -> None:
-        """Takes the second look now and keeps only what the models cached, so that "That's wrong" is quick."""
-        if (last := self._last) and not last.chosen:
-            self._answerer.second_look(last.question, [*self._rejected, last.answer])
+        """Takes the second look now and goes on checking, and keeps only what the models worked out."""
+        if (last := self._last) and not last.chosen and (last.plan.subject or last.plan.asked):
+            self._answerer.second_look(last.plan, [*self._rejected, last.answer])
+            self._answerer.finder.find(last.plan, checks=PATIENT_CHECKS)
 
-    def turn_to(self, photos: Sequence[Photo], text: str = "") -> Answer:
-        """Makes these photos what the next question is about."""
+    def turn_to(self, photos: Sequence[Photo], text: str = "", is_ordered: bool = False) -> Answer:
+        """Makes these photos what "this" and "those" point at."""
         if not photos:
             return Answer("I have no photos for that yet.")
-        search = Search(among=tuple(photo.id for photo in photos))
-        answer = Answer(text, photos=tuple(photos), claim=frozenset(search.among or ()))
-        self._last, self._rejected = Turn(Question(Kind.SHOW, search), answer, Search(), chosen=True), []
-        return answer
+        answer = Answer(text, photos=photos, claim="chosen", is_ordered=is_ordered)
+        return self._begin(Turn(Plan(Output.SHOW, (those(photos),)), answer, (), chosen=True))
 
-    def drop(self, photo: Photo) -> Answer:
-        """Stores that a photo of the last answer does not show what was asked for, and answers again."""
-        last = self._last
-        if not last or not last.answer.about or photo.id not in (each.id for each in last.answer.on_screen):
-            return Answer("That photo is not one that the last question found.")
-        self._corrected = [self._library.corrections.add("not_subject", [photo.id], last.answer.about)]
-        answer = self._answerer.first_look(last.question, self.on_found)
-        self._last = replace(last, answer=answer)
-        text = f"Noted: that photo doesn't show “{last.answer.about}”. Say “undo” to take it back. {answer.text}"
-        return replace(answer, text=text, value=None)
+    def turn_page(self, answer: Answer, page: int) -> None:
+        """So that "the second one" counts on the page that is shown."""
+        if self._last and (self._last.answer.text, self._last.answer.look) == (answer.text, answer.look):
+            self._last = replace(self._last, page=page)
+
+    def drop(self, *photos: Photo) -> Answer:
+        """Stores that photos of the last answer do not show what was asked for, and answers again."""
+        last, ids = self._last, tuple(photo.id for photo in photos)
+        about = last and (last.plan.subject or Plan(Output.SHOW, last.topic).subject)
+        if not last or not about or not set(ids) <= set(ids_of(last.photos)):
+            return Answer(
+                "I can only leave out a photo that I found by what it shows. To change its date or place, tell me."
+            )
+        self._undoable.append(teaching.learn(self._library, [Lesson("not_subject", about, ids)])[1])
+        plan = last.plan if last.plan.subject else replace(last.plan, filters=last.topic)
+        answer = self._answerer.first_look(plan, self.on_found)
+        self._last = Turn(plan, answer, last.topic)
+        what = "that photo doesn't" if len(ids) == 1 else "those photos don't"
+        return replace(
+            answer, text=f"Noted: {what} show “{about}”. Say “undo” to take it back. {answer.text}", value=None
+        )
+
+    def _surely(self, reply: Callable[[], Answer]) -> Answer:
+        self._refresh()
+        try:
+            return on_any_device(reply)
+        except UnclearError as error:
+            return Answer(str(error))
 
     def _refresh(self) -> None:
         """The photos on screen may have been corrected or deleted since."""
-        if self._last:
-            old = self._last.answer
-            photos, near = (tuple(self._library.photos([each.id for each in ids])) for ids in (old.photos, old.near))
-            self._last = replace(self._last, answer=replace(old, photos=photos, near=near))
+        if self._last and self._revision != self._library.store.revision():
+            old, held = self._last.answer, set(self._library.select())
+            photos, near = ([id for id in ids_of(each) if id in held] for each in (old.photos, old.near))
+            answer = replace(old, photos=self._library.lazily(photos), near=self._library.lazily(near))
+            self._last = replace(self._last, answer=answer)
+        self._revision = self._library.store.revision()
 
-    def _reply(self, question: Question) -> Answer:
-        match question.kind:
-            case kind if kind in _SMALL_TALK:
-                return Answer(_SMALL_TALK[kind])
-            case Kind.CORRECT if corrections.says_something(question):
-                return self._correct(question)
-            case Kind.NOT_THIS_PHOTO if self._last and self._last.answer.photos and self._last.answer.about:
-                return self.drop(self._last.shown(question.position or 0)[0])
-            case Kind.REJECT | Kind.CORRECT | Kind.NOT_THIS_PHOTO:
-                return self.reject()
-            case Kind.CORRECTIONS:
-                return corrections.listing(self._library)
-            case Kind.UNDO:
-                return corrections.undo(self._library, self._corrected, question.position)
-        return self._ask(question)
+    def _reply(self, meaning: Meaning) -> Answer:
+        on_yes, self._on_yes = self._on_yes, None
+        match meaning:
+            case Ask():
+                return self._ask(meaning)
+            case Chat(reply, value):
+                return Answer(reply, value)
+            case Teach(lessons, is_clear=True):
+                return self._learn(lessons)
+            case Teach(lessons):
+                self._on_yes = lambda: self._learn(lessons)
+                return teaching.proposal(self._library, lessons)
+            case Feedback(Act.YES):
+                return on_yes() if on_yes else Answer("Good. What else would you like to know?")
+            case Feedback(Act.NO | Act.REJECT | Act.UNDO) if on_yes:
+                return Answer("All right: I've changed nothing.")
+            case Feedback(Act.CORRECTIONS):
+                return teaching.listing(self._library)
+            case Feedback(Act.UNDO, number=number):
+                return self._undo(number)
+            case Feedback(Act.DROP, photos) if self._last and self._last.photos:
+                return self.drop(*photos or [self._last.shown[0]])
+        return self._reject()
 
-    def _ask(self, question: Question) -> Answer:
+    def _ask(self, ask: Ask) -> Answer:
         if not self._library.counts().photos:
-            text = "There are no photos in the library yet. Add a folder with “lookback index FOLDER”."
-            return Answer(text, EMPTY_VALUES.get(question.kind))
-        if self._last and self._last.chosen and (limited := about_chosen(question, self._last)):
-            question, topic = limited, Search(subject=limited.search.subject)
-        elif self._last:
-            question, topic = complete(self._tied_to_last_photos(question, self._last), self._last)
-        elif needs_an_earlier_turn(question):
-            return Answer(_WHICH_PHOTO)
-        else:
-            topic = question.search
-            question = replace(question, kind=Kind.SHOW) if question.kind in _VARIATIONS else question
-        if question.kind in SEEN_KINDS and question.search == Search() and not question.counted:
-            return Answer(_WHICH_PHOTO)
-        self._last, self._rejected = Turn(question, self._answerer.first_look(question, self.on_found), topic), []
-        return self._last.answer
+            return Answer(NO_PHOTOS, EMPTY_VALUES.get(ask.plan.output))
+        plan = self._tied_to_the_screen(ask.plan)
+        own = tuple(each for each in plan.filters if not isinstance(each, Among))
+        topic = own if plan.subject or own == plan.filters or not self._last else (*self._last.topic, *own)
+        answer = self._begin(Turn(plan, self._answerer.first_look(plan, self.on_found), topic))
+        self._otherwise = ask.otherwise
+        if not ask.also or not answer.photos:
+            return answer
+        return replace(answer, text=f"{answer.text}\n{self._second_question(ask.also)}")
 
-    def _tied_to_last_photos(self, question: Question, last: Turn) -> Question:
+    def _second_question(self, message: str) -> str:
+        try:
+            meaning = self._understanding.read(message, self._last)
+            if isinstance(meaning, Ask):
+                return self._answerer.first_look(self._tied_to_the_screen(meaning.plan)).text
+            return meaning.reply if isinstance(meaning, Chat) else f"Please say “{message}” on its own."
+        except UnclearError as error:
+            return str(error)
+
+    def _begin(self, turn: Turn) -> Answer:
+        if any(isinstance(each, Turn) for each in self._undoable):  # "undo" must not reach past a rejection
+            self._undoable = []
+        self._last, self._rejected, self._otherwise = turn, [], None
+        return turn.answer
+
+    def _tied_to_the_screen(self, plan: Plan) -> Plan:
         """ "What colour is the roof?" means the roof on screen, if there is one."""
-        search, shown = question.search, tuple(photo.id for photo in last.answer.photos)
-        if question.refers or question.kind not in SEEN_KINDS or search != Search(search.subject) or not shown:
-            return question
-        return replace(question, refers=not search.subject or self._answerer.shows(replace(search, among=shown)))
+        last = self._last
+        if not last or not last.answer.photos or plan.picks or not all(isinstance(f, Shows) for f in plan.filters):
+            return plan
+        if not plan.filters or plan.output not in LOOKING | ({Output.WHEN, Output.WHERE} if last.chosen else set()):
+            return plan
+        shown = those(last.answer.photos)
+        tied, find = replace(plan, filters=(shown, *plan.filters)), self._answerer.finder.find
+        if not (last.chosen and plan.subject == plan.thing) and find(tied).ids:
+            return tied
+        # A part of the chosen photo, such as "the tail", is no subject of any photo.
+        is_part = last.chosen and plan.output in LOOKING and (plan.subject == plan.thing or not find(plan).ids)
+        return replace(plan, filters=(shown,)) if is_part else plan
 
-    def _correct(self, question: Question) -> Answer:
-        said = question.search
-        names_other_photos = (said.subject or said.occasion) and (said.when or said.places)
-        if not self._last or not (shown := self._last.shown(question.position)) or names_other_photos:
-            return Answer("Which photo is that about? Find it first, then tell me.")
-        before = self._library.corrections.all()
-        answer = corrections.correct(self._library, question, shown)
-        self._corrected = [each for each in self._library.corrections.all() if each not in before]
+    def _reject(self) -> Answer:
+        if not (last := self._last) or last.chosen:
+            return Answer("There is no answer to take back yet. Ask me something first.")
+        rejected = [*self._rejected, last.answer]
+        answer = self._answerer.second_look(last.plan, rejected, self._otherwise, self.on_found)
+        self._last, self._rejected = Turn(last.plan, answer, last.topic), rejected
+        self._undoable.append(last)
         return answer
+
+    def _learn(self, lessons: Sequence[Lesson]) -> Answer:
+        answer, made = teaching.learn(self._library, lessons)
+        self._undoable.append(made)
+        return answer
+
+    def _undo(self, number: int | None) -> Answer:
+        """Takes back the last thing done here. Anything older, or from elsewhere, is asked about first."""
+        stored = self._library.corrections.all()
+        if number is not None:
+            return teaching.undo(self._library, [each for each in stored if each.id == number])
+        done = self._undoable.pop() if self._undoable else ()
+        if isinstance(done, Turn):
+            self._last, self._rejected = done, self._rejected[:-1]
+            return replace(done.answer, text=f"Back to the answer before. {done.answer.text}")
+        if not stored:
+            return Answer("There is nothing to undo.")
+        if done:
+            return teaching.undo(self._library, done)
+        self._on_yes = lambda: teaching.undo(self._library, stored[-1:])
+        return Answer(f"Shall I undo your latest correction, {teaching.describe(stored[-1])}? Say “yes” if so.")

@@ -1,10 +1,26 @@
-"""Dates, lists and searches, as they are said back."""
+"""Dates, lists and plans, as they are said back."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
 
 from albums.photo import Period, Photo, period_of
-from assistant.question import Search
+from assistant.plan import (
+    Among,
+    AnyOf,
+    At,
+    Beside,
+    During,
+    Filter,
+    Has,
+    Not,
+    Occasion,
+    Perhaps,
+    Plan,
+    Says,
+    Shows,
+    Whereabouts,
+    With,
+)
 
 MAX_VALUE_WORDS = 10
 _SAYS_ITS_RELATION = (
@@ -41,13 +57,23 @@ def say_photo(photo: Photo) -> str:
     return ", ".join(filter(None, parts))
 
 
+def say_birthday(day: str) -> str:
+    """From 1985-05-03, or --05-03."""
+    return say_day(date.fromisoformat(day.replace("--", "0004-"))).removesuffix(" 4")
+
+
 def plural(count: int, noun: str) -> str:
-    many = f"{noun[:-1]}ies" if noun.endswith(("ry", "ty")) else f"{noun}s"
+    irregular = {"person": "people", "lens": "lenses"}
+    many = irregular.get(noun) or (f"{noun[:-1]}ies" if noun.endswith(("ry", "ty")) else f"{noun}s")
     return f"{count:,} {noun if count == 1 else many}"
 
 
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def some_of(items: Sequence[str], between: str = ", ", most: int = 3) -> str:
+    return between.join(items[:most]) + (f", and {len(items) - most:,} more" if len(items) > most else "")
 
 
 def bare_list(items: Iterable[str]) -> str:
@@ -68,49 +94,72 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
-def say_search(search: Search) -> str:
+def say_filters(filters: Iterable[Filter]) -> str:
     """What follows the word "photos": ' of “bears” in Yosemite in 2015'."""
-    parts = [f"of “{search.subject}”"] if search.subject else []
-    parts += [f"from “{search.occasion}”"] if search.occasion else []
-    parts += [f"with {listed(search.people)}"] if search.people else []
-    parts += [f"in {', '.join(search.places)}"] if search.places else []
-    if search.when:
-        label = search.when.label[0].lower() + search.when.label[1:]
-        is_complete = label.startswith(_SAYS_ITS_RELATION) or label.endswith(" ago")
-        parts.append(label if is_complete else f"from {search.when.label}")
-    parts += [f"that say “{search.written}”"] if search.written else []
-    parts += [f"not from {search.not_when.label}"] if search.not_when else []
-    parts += [f"without “{thing}”" for thing in search.without]
-    parts += [f"{side} {_say_anchor(anchor)}" for side, anchor in _anchors(search)]
-    parts += ["among those"] if search.among is not None else []
-    return "".join(f" {part}" for part in parts)
+    return "".join(f" {phrase}" for phrase in dict.fromkeys(_said(each)[2] for each in filters))
 
 
-def say_reading(search: Search) -> str:
-    """How a question was read, part by part."""
-    parts = {
-        "subject": search.subject,
-        "occasion": search.occasion,
-        "dates": _say_periods(search.when.periods, search.when.label) if search.when else "",
-        "place": ", ".join(search.places),
-        "people": ", ".join(search.people),
-        "text": search.written,
-        "without": ", ".join([*search.without, *([search.not_when.label] if search.not_when else [])]),
-        **{side: _say_anchor(anchor) for side, anchor in _anchors(search)},
-        "photos": "those of the last answer" if search.among is not None else "",
-    }
-    return " · ".join(f"{name}: {value}" for name, value in parts.items() if value)
+def reading_of(plan: Plan) -> list[str]:
+    """How a question was read: each filter, then each pick, then the rest."""
+    parts = ["{}: {}".format(*_said(each)) for each in plan.filters]
+    parts += [f"pick: {pick.label}" for pick in plan.picks]
+    parts += [f"{name}: {'; '.join(reading_of(side))}" for name, side in zip("ABCDEFGH", plan.sides, strict=False)]
+    parts += [f"by: {plan.order.by}".replace("_", " ")] if plan.order else []
+    parts += [f"answer in: {plan.unit}".replace("_", " ")] if plan.unit else []
+    return parts + ([f"asks: {plan.asked}"] if plan.asked.strip("?") else [])
+
+
+def _said(each: Filter) -> tuple[str, str, str]:
+    """A filter's name and value in a reading, and its words in a sentence."""
+    match each:
+        case Shows(phrase, extras):
+            return "subject", phrase + (f" (with {listed(extras)})" if extras else ""), f"of “{phrase}”"
+        case Occasion(phrase):
+            return "occasion", phrase, f"from “{phrase}”"
+        case During(periods, label):
+            return "dates", _say_periods(periods, label), _led(label, "from")
+        case At(place):
+            return "place", place, f"in {place}"
+        case Whereabouts(side):
+            return "place", side, {"home": "at home", "away": "away from home"}.get(side, side)
+        case With(person, alone):
+            return "person", person + " alone" * alone, f"with {person}" + " alone" * alone
+        case Says(words):
+            return "text", words, f"that say “{words}”"
+        case Has(condition, label):
+            name = {"clock": "time", "day_of_year": "dates", "event_name": "event"}.get(
+                condition.facet, condition.facet
+            )
+            return name.replace("_", " "), label, _led(label, "matching", "“{}”")
+        case Among(_, label):
+            return "photos", label, "among those"
+        case Beside(side, anchor, unit):
+            picks = "".join(f" ({pick.label})" for pick in anchor.picks)
+            that = "that" if anchor.every(Among) else f"the photos{say_filters(anchor.filters)}{picks}"
+            step = f"the {unit} " if unit and unit != "photo" else ""
+            lead = f"from {step}of" if side == "during" and step else f"{step}{side}"
+            return side, f"{step}of {that}" if step else that, f"{lead} {that}"
+        case AnyOf(options, link):
+            names, values, phrases = (dict.fromkeys(column) for column in zip(*map(_said, options), strict=True))
+            word = " or " if link == "or" else " and "
+            return "/".join(names), word.join(values), "both " * (link == "both") + word.join(phrases)
+        case Not(Among()):
+            return "without", "those of the last answer", "besides those"
+        case Not(denied):
+            _, value, phrase = _said(denied)
+            return "without", value, f"without “{value}”" if isinstance(denied, Shows | With) else f"not {phrase}"
+        case Perhaps(hedged):
+            name, value, phrase = _said(hedged)
+            return f"{name}, perhaps", value, f"perhaps {phrase}"
+
+
+def _led(label: str, preposition: str, form: str = "{}") -> str:
+    label = label[0].lower() + label[1:] if label.lower().startswith(_SAYS_ITS_RELATION) else label
+    is_complete = label.startswith(_SAYS_ITS_RELATION) or label.endswith(" ago")
+    return label if is_complete else f"{preposition} {form.format(label)}"
 
 
 def _say_periods(periods: Sequence[Period], label: str) -> str:
     if len(periods) != 1 or date.min == periods[0].first or date.max == periods[0].last:
         return label
     return say_days(periods[0]).split(" ", 1)[1]
-
-
-def _anchors(search: Search) -> list[tuple[str, Search]]:
-    return [(side, anchor) for side, anchor in (("before", search.before), ("after", search.after)) if anchor]
-
-
-def _say_anchor(anchor: Search) -> str:
-    return "that" if anchor.among is not None else f"the photos{say_search(anchor)}"

@@ -5,6 +5,8 @@ import re
 
 from lemminflect import getAllLemmas, getInflection
 
+from pretrained.words import fold, with_digits
+
 _FUNCTION_WORDS = """
 a about above across after against all along an and any are around as at be been before behind below beneath beside
 between both but by can could did do does down during each for from had has have he her here him his how i if in
@@ -13,6 +15,7 @@ that the their them there these they this those through to toward under undernea
 which while who whose why will with without would you your
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+_EMPTY = frozenset(["a", "an", "the", "and", "is", "are", "it", "its", "his", "her", "their", "my", "our", "some"])
 PLURALS = {"person": "people", "fish": "fish", "foot": "feet"}  # where the lexicon's first form is not the usual one
 PAIRS = ("jeans", "pants", "shorts", "scissors", "glasses", "goggles", "headphones", "chopsticks")
 _SINGULARS = {plural: singular for singular, plural in PLURALS.items()}
@@ -25,7 +28,21 @@ def words_of(text: str) -> list[str]:
 
 def content_words(text: str) -> set[str]:
     """The words that carry meaning, in the singular."""
-    return {singular(word) for word in words_of(text) if word not in FUNCTION_WORDS}
+    return set(gist(" ".join(word for word in words_of(text) if word not in FUNCTION_WORDS)))
+
+
+def gist(text: str) -> frozenset[str]:
+    """What is left of a phrase without its spelling, order and inflection. Two with one gist say the same."""
+    words = [word for word in with_digits(fold(text)).replace("grey", "gray").split() if word not in _EMPTY]
+    return frozenset(map(_lemma, words))
+
+
+@functools.lru_cache(maxsize=16384)
+def _lemma(word: str) -> str:
+    lemmas = getAllLemmas(word)
+    if word.endswith(("ing", "ed")) and "VERB" in lemmas:
+        return lemmas["VERB"][0]
+    return singular(word) if lemmas or len(word) < 4 else word.removesuffix("s")
 
 
 @functools.lru_cache(maxsize=16384)

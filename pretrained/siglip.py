@@ -26,16 +26,16 @@ class _ImageTower(Pretrained):
     activity = "Looking closely"
     heavy_parts = ("encoder",)
 
-    def vectors(self, images: Sequence[Image.Image]) -> np.ndarray:
+    def vectors(self, images: Sequence[Image.Image], merged: int = MERGED) -> np.ndarray:
         with self.running() as parts:
-            return in_batches(lambda batch: self._encode(batch, *parts)[0], images)
+            return in_batches(lambda batch: self._encode(batch, merged, *parts)[0], images)
 
     def vector_and_grid(self, image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
         with self.running() as parts:
-            vectors, patches = self._encode([image], *parts)
+            vectors, patches = self._encode([image], MERGED, *parts)
             return vectors[0], patches.spread()[0].float().cpu().numpy()
 
-    def _encode(self, images: Sequence[Image.Image], network: Any, processor: Any) -> tuple[np.ndarray, Patches]:
+    def _encode(self, images: Sequence[Image.Image], merged: int, network: Any, processor: Any) -> tuple[np.ndarray, Patches]:
         """The network's own steps, with patches merged after each layer's attention."""
         pixels = on_device(processor(list(images), return_tensors="pt"))["pixel_values"]
         patches = Patches.apart(network.embeddings(pixels))
@@ -43,7 +43,7 @@ class _ImageTower(Pretrained):
             normal, attention = layer.layer_norm1(patches.states), layer.self_attn
             keys = attention.k_proj(normal)
             heard = attend(attention.q_proj(normal), keys, attention.v_proj(normal), patches.attention_bias)
-            patches = patches.plus(attention.out_proj(heard)).merged(0 if self.exact else MERGED, keys)
+            patches = patches.plus(attention.out_proj(heard)).merged(0 if self.exact else merged, keys)
             patches = patches.plus(layer.mlp(layer.layer_norm2(patches.states)))
         states, head = network.post_layernorm(patches.states), network.head
         probe = head.probe.expand(len(images), -1, -1)
@@ -85,6 +85,10 @@ class Siglip:
     def embed_images(self, images: Sequence[Image.Image]) -> np.ndarray:
         """Unit vectors, (images, 768)."""
         return self._image_tower.vectors(images)
+
+    def embed_unmerged(self, images: Sequence[Image.Image]) -> np.ndarray:
+        """Slower than `embed_images`, and keeps more of small things."""
+        return self._image_tower.vectors(images, merged=0)
 
     def embed_picture(self, picture: LazyImage) -> np.ndarray:
         return self._pictures.remember(picture.digest, lambda: self.embed_images([picture.load()])[0])

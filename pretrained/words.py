@@ -1,5 +1,6 @@
-"""One spelling for names that people type in many ways."""
+"""One spelling for words that people type in many ways."""
 
+import itertools
 import re
 import unicodedata
 
@@ -9,6 +10,14 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("'’‘ʻʼ`")
 )
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003134f]")
+NUMBERS = {
+    word: number
+    for words, step in (
+        ("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen", 1),
+        ("zero ten twenty thirty forty fifty sixty seventy eighty ninety hundred", 10),
+    )
+    for number, word in zip(itertools.count(0, step), words.split())
+}
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -24,3 +33,8 @@ def fold(text: str) -> str:
 def spaced(text: str) -> str:
     """Folded, and with each character apart in the scripts that put no space between words."""
     return " ".join(_UNSPACED.sub(r" \g<0> ", fold(text)).split())
+
+
+def with_digits(text: str) -> str:
+    """Numbers that are written out become digits."""
+    return re.sub(r"[a-z]+", lambda word: str(NUMBERS.get(word[0], word[0])), text)

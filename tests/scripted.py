@@ -5,26 +5,29 @@ from datetime import date
 from types import SimpleNamespace
 
 import networkx as nx
+import numpy as np
 
 from albums.indexing.indexer import search_passes
 from albums.library import Library
 from assistant.answerer import Answerer
+from assistant.answers.recaps import Recaps
 from assistant.answers.visual import VisualAnswers
 from assistant.assistant import Assistant
 from assistant.conversation import Conversation
-from assistant.language.marking import Marker
+from assistant.language.tagging import Tagging
+from assistant.language.tags import parse_labelled
 from assistant.language.understanding import Understanding
-from assistant.question import Kind
 from assistant.reader import Clue, Guess
 from assistant.search.finder import PhotoFinder
+from assistant.search.groups import Grouping
 from assistant.search.membership import Membership
-from assistant.training.grammar import labelled
+from assistant.search.sights import Sights
 from tests.albums.making import LISBON, PARIS, SYDNEY, Encoder, index, listing, photo, xmp_of
 
 TODAY = date(2024, 10, 1)
 SURE, UNSURE = 5.0, -1.0
 
-# name: when, where, and the odds at a glance of what it shows
+# name: when, where, the odds at a glance of what it shows, and perhaps more tags
 PHOTOS = {
     "fox.jpg": ("2019-07-14T10:00:00", PARIS, {"fox": SURE, "red fox": SURE, "animals": SURE}),
     "bride.jpg": ("2020-06-06T15:00:00", LISBON, {"wedding": SURE}),
@@ -36,34 +39,46 @@ PHOTOS = {
     "wolf.jpg": ("2023-01-13T09:00:00", SYDNEY, {"dog": UNSURE, "fox": UNSURE}),
     "scan.jpg": (None, None, {"boat": SURE}),
 }
-CHECKED = {("dog", "dog3.jpg"): 2.0, ("dog", "wolf.jpg"): -0.5}  # any other check says no
+CHECKED = {("dog", "dog3.jpg"): 2.0, ("dog", "wolf.jpg"): -0.5}  # any other check confirms only the sure
 READINGS = {"fox.jpg": {"red": 0.7, "orange": 0.3}, "dog1.jpg": {"black": 0.9, "brown": 0.1}}
 
 
 class ScriptedModels(Encoder):
-    """Plays the tagger, the witnesses, the reading and the top five."""
+    """Plays the tagger, the subject odds, the reading and the top five."""
+
+    frame_words = frozenset()
 
     def __init__(self, library, photos):
         super().__init__()
         self.library, self.photos, self.script, self.checks, self.asked = library, photos, {}, 0, []
 
-    def teach(self, markup):
-        """From "when: When was [subject the fox]?" it learns the tags, and returns the plain message."""
-        kind, text = markup.split(": ", 1)
-        tagged = labelled(Kind(kind), text)
-        self.script[tagged.words] = tagged
+    def teach(self, labelled):
+        """From "when | When was [see the fox]?" it learns the tags, and returns the plain message."""
+        tagged = parse_labelled(labelled)
+        self.script[tuple(tagged.words)] = tagged
+        self.frame_words |= set(tagged.frame().split())
         return " ".join(tagged.words)
 
-    def tag(self, words, is_place, is_person):
-        return self.script.get(tuple(words)) or labelled(Kind.OTHER, " ".join("word" for _ in words))
+    def tag(self, message):
+        return self.script.get(tuple(message.words)) or parse_labelled(f"unknowable | {' '.join(message.words)}")
 
-    def glance(self, phrase, among, floor):
-        odds = {each.id: self.photos[each.paths[0].name][2].get(phrase, -9) for each in self.library.photos(among)}
+    def _odds(self, phrase, photo):
+        return self.photos[photo.paths[0].name][2].get(phrase, -9)
+
+    def glance(self, phrase, among, floor, screenshots=False):
+        odds = {each.id: self._odds(phrase, each) for each in self.library.photos(among)}
         return {id: value for id, value in odds.items() if value > floor}
+
+    def glance_at_all(self, phrases, among):
+        return among, np.array([[self._odds(name, each) for name in phrases] for each in self.library.photos(among)])
+
+    def vectors(self, ids):
+        return self.library.vectors("pixels", self.weights, ids)
 
     def check(self, phrase, photo, glance):
         self.checks += 1
-        return CHECKED.get((phrase, photo.paths[0].name), -6.0)
+        odds = self._odds(phrase, photo)
+        return CHECKED.get((phrase, photo.paths[0].name), odds if odds >= SURE else -6.0)
 
     def look_again(self, phrase, photos):
         return [0.0] * len(photos)
@@ -87,19 +102,20 @@ class ScriptedAssistant:
 
     def __init__(self, root, photos=PHOTOS, caption="A walk"):
         self.folder, self.library = root / "photos", Library(root / "home")
-        for name, (taken, at, _) in photos.items():
+        for name, (taken, at, _, *tags) in photos.items():
             people = listing("ext:PersonInImage", "Anna Berg") if name in ("bride.jpg", "dog2.jpg") else ""
             described = f"<dc:description>{caption}</dc:description>" if name == "fox.jpg" else ""
-            photo(self.folder / name, taken, at, xmp=xmp_of(people + described))
+            photo(self.folder / name, taken, at, **{"xmp": xmp_of(people + described), **dict(*tags)})
         self.models = models = ScriptedModels(self.library, photos)
         index(self.library, self.folder, models)
         self.toolbox = SimpleNamespace(siglip=models, minilm=models)
         self.passes = search_passes(models, models)
         self.prepared = []
-        marker = Marker(models, self.library)
-        self.understanding = Understanding(marker, self.library, lambda: TODAY)
-        finder = PhotoFinder(self.library, Membership(self.library, models))
-        self.answerer = Answerer(self.library, finder, VisualAnswers(models, models), models, marker.is_person)
+        tagging, membership = Tagging(models, self.library), Membership(self.library, models)
+        self.finder = finder = PhotoFinder(Grouping(self.library, tagging.is_person), membership)
+        self.understanding = Understanding(tagging, self.library, lambda plan: finder.picked(plan).ids, lambda: TODAY)
+        recaps = Recaps(finder, Sights(self.library, membership), models)
+        self.answerer = Answerer(self.library, finder, VisualAnswers(models, models), recaps, models, lambda: TODAY)
 
     def conversation(self):
         return Conversation(self.library, self.understanding, self.answerer)

@@ -9,7 +9,7 @@ from pretrained.words import fold
 
 MAX_TEXT = 4000  # characters of one caption or keyword
 
-_MAKERS = (
+MAKERS = (
     "agfa|benq|canon|casio|dji|fujifilm|gopro|hp|huawei|jenoptik|kodak|konica|leica|lg|medion|minolta|nikon|"
     "olympus|panasonic|pentax|praktica|ricoh|rollei|samsung|sanyo|sony|traveler|vivitar|xiaomi"
 )
@@ -21,7 +21,7 @@ _PROGRAMS = (
 _BOILERPLATE = re.compile(
     "|".join(
         [
-            rf"({_MAKERS})( (?>{_MAKERS}|digital|still|camera|dsc|csc|pictures?|techwin|ltd|co|[a-z]*\d\w*))+",
+            rf"({MAKERS})( (?>{MAKERS}|digital|still|camera|dsc|csc|pictures?|techwin|ltd|co|[a-z]*\d\w*))+",
             r"(\w+ ){0,2}digital (still )?camera|digital (image|photo|still)",
             r"dcf \d \d|exif jpeg\w*( \w+)?|vluu .*|digimax .*",
             rf"(processed|created|made|edited|generated|converted|taken|shot|saved) (with|by|in|on|using) "

@@ -70,3 +70,12 @@ TOWNS = {
 }
 
 REGIONS_THAT_ARE_WORDS = {"wales"}
+
+# Where the adjective is not simply the start of the country's name with -n, -an, -ian, -ese or -i.
+ADJECTIVES = {
+    "belgian": "belgium", "british": "britain", "czech": "czechia", "danish": "denmark", "dutch": "netherlands",
+    "english": "england", "european": "europe", "finnish": "finland", "french": "france", "german": "germany",
+    "greek": "greece", "icelandic": "iceland", "irish": "ireland", "norwegian": "norway", "peruvian": "peru",
+    "polish": "poland", "portuguese": "portugal", "scottish": "scotland", "spanish": "spain", "swedish": "sweden",
+    "swiss": "switzerland", "thai": "thailand", "turkish": "turkey", "welsh": "wales",
+}  # fmt: skip

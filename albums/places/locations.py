@@ -8,6 +8,7 @@ import numpy as np
 from tzfpy import get_tz
 
 from albums.photo import Hemisphere
+from albums.places.aliases import ADJECTIVES
 from albums.places.gazetteer import KM_PER_DEGREE, Region, Town, gazetteer
 from pretrained.words import fold
 
@@ -38,6 +39,20 @@ class Location:
 def is_known_place(name: str) -> bool:
     """Whether it is a continent, country, region or city of 50,000 people, anywhere in the world."""
     return fold(name) in gazetteer().known or fold(name).removeprefix("the ") in gazetteer().known
+
+
+def place_behind(name: str) -> str:
+    """ "Greek" stands for Greece, and "Japanese" for Japan. Any other name stays as it is."""
+    word = fold(name)
+    stems = [word.removesuffix(ending) for ending in ("n", "an", "ian", "ese", "i") if word.endswith(ending)]
+    countries = filter(gazetteer().country_named, (stem + end for stem in stems for end in ("", *"aoye")))
+    return name if is_known_place(name) else (ADJECTIVES.get(word) or next(countries, "")).title() or name
+
+
+@functools.cache
+def continent_of(country: str) -> str | None:
+    code = gazetteer().country_named(fold(country))
+    return gazetteer().countries[code]["areas"][0].title() if code else None
 
 
 def time_zone(point: Point) -> str:

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 
 from albums.photo import Details, Limits, Photo, Place
 from albums.store.database import AMONG, Store, id_list
+from albums.store.facets import as_sql
 from pretrained.words import fold, spaced
 
 Field = Literal["caption", "keywords", "people", "album", "event_name", "read_text"]
@@ -32,6 +33,9 @@ def select(store: Store, limits: Limits) -> list[int]:
             values += [period.first.isoformat(), period.last.isoformat(), period.hemisphere, period.hemisphere]
     conditions += [_AT_A_PLACE] * len(limits.places) + [_WITH_A_PERSON] * len(limits.people)
     values += [*(f"|{fold(place)}|" for place in limits.places), *limits.people]
+    for condition, arguments in map(as_sql, limits.conditions):
+        conditions.append(condition)
+        values += arguments
     where = " AND ".join(f"({condition})" for condition in conditions)
     query = f"SELECT json_group_array(id) FROM (SELECT id FROM shown WHERE {where} ORDER BY taken NULLS LAST, id)"
     return json.loads(store.value(query, *values))

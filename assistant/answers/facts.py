@@ -1,163 +1,176 @@
-"""When, where and who: answers that come from the photos' metadata alone."""
+"""When, where, who and with what: answers that come from the photos' metadata alone."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime
+import calendar
+from collections.abc import Iterator, Sequence
 
-from albums.photo import Period, Photo, Place, period_of
+from albums.photo import Period, Photo, period_of
 from assistant.answer import Answer
-from assistant.question import Grain, Order, Question
-from assistant.search.finder import Found, occasions
-from assistant.search.timeline import span
-from assistant.wording import bare_list, iso, listed, plural, say_days, say_photo, sentence, shortened
+from assistant.answers.labels import named, noun_of, say_amount, say_measure, title_of, trip_of
+from assistant.plan import PLACE_UNITS, TIME_UNITS, Output, Shows, UnclearError, Unit, With
+from assistant.search.found import Found
+from assistant.search.groups import Group
+from assistant.wording import bare_list, iso, listed, say_days, say_photo, sentence, shortened, some_of
+from pretrained.english import gist
 
-MOST_LISTED = 3
 CLOSE_RANK = 1.5  # a match this near the best one may speak for it
+MOST_LISTED = 60
 _BORROWED = "That photo has no position of its own: the place is from others taken around the same time."
 
 
-def when(question: Question, found: Found) -> Iterator[Answer]:
-    groups = occasions(found, question.order)
-    best = found.photos[0]
-    if not groups or (question.order is Order.ANY and found.search.subject and not best.taken):
-        yield Answer("I found it, but the photo has no date.", None, (best,), claim="no date")
+def when(found: Found) -> Iterator[Answer]:
+    plan, unit = found.plan, found.plan.unit
+    if plan.picks and plan.picks[-1].unit in TIME_UNITS and unit in (None, plan.picks[-1].unit):
+        yield _winners(found)
+        return
+    if plan.many or len(found.picked) > 1:
+        yield _listed(found, unit if unit and unit in TIME_UNITS else Unit.OCCASION, "date")
+        return
+    groups = [found.picked[0].group] if found.picked and plan.picks[-1].unit is Unit.TRIP else found.occasions
+    best = found.photos(found.best_first()[:1])[0]
+    if not groups or (plan.subject and not best.taken):
+        yield Answer("I found it, but the photo has no date.", near=(best,), claim="no date")
     for at, group in enumerate(groups, 1):
-        days = _at_grain(_days(group), question.grain)
-        text = _say_time(group[0], days, question.grain) + (f", in {place}" if (place := _shared_place(group)) else "")
-        others = [say_days(_days(other)) for other in groups[at:]]
-        also = f" There are also matches {_some_of(others)}." if others and question.order is Order.ANY else ""
-        yield Answer(sentence(text) + also, iso(days), tuple(group))
+        photos, days = found.photos(group.ids), _days(found, group)
+        said, value = _say_time(photos[0], days, unit)
+        place = title_of(found, group.ids) if photos[0].place else ""
+        borrowed = " (going by other photos from that day)" * bool(place and len(photos) < 9 and _all_borrowed(photos))
+        text = sentence(
+            said + (f", {'at' if photos[0].event_name == place else 'in'} {place}{borrowed}" if place else "")
+        )
+        if others := groups[at:]:
+            dates = [say_days(_days(found, other)) for other in others[:3]] + [""] * len(others[3:])
+            text += f" There are also matches {some_of(dates)}."
+        yield Answer(text + _ties(found), value, photos, claim=None if value else days)
 
 
-def duration(question: Question, found: Found) -> Iterator[Answer]:
-    groups = occasions(found, question.order)
-    if not groups:
-        yield Answer("I found those photos, but they have no date.", None, tuple(found.photos), claim="no date")
-    for group in groups:
-        days = _days(group)
-        length = (days.last - days.first).days + 1
-        if all(len(photo.taken or "") >= len("2024-05-31") for photo in group):
-            yield Answer(f"The photos span {plural(length, 'day')}, {say_days(days)}.", str(length), tuple(group))
-        else:
-            yield Answer(f"I only know that it was {say_days(days)}.", None, tuple(group), claim=days)
-
-
-def where(question: Question, found: Found) -> Iterator[Answer]:
-    by_place: dict[str, list[Photo]] = {}
-    for photo in _in_order(question, found):
-        if photo.place:
-            by_place.setdefault(_name_at(photo.place, question.grain), []).append(photo)
-    groups = list(by_place.values())
-    if question.order is Order.ANY and not (found.search.subject or found.search.occasion):
-        groups.sort(key=len, reverse=True)
-    leading = _leading(question, found)
-    if not any(photo.place for photo in leading):
-        tags = f" It is tagged {listed(leading[0].keywords[:MOST_LISTED])}." if leading[0].keywords else ""
-        tags += f" A weaker match is from {groups[0][0].place}." if groups else ""
-        taken = f", taken {say_photo(leading[0])}" if leading[0].taken else ""
-        yield Answer(f"I found the photo{taken}, but it has no location.{tags}", None, tuple(leading), claim="no place")
+def where(found: Found) -> Iterator[Answer]:
+    plan = found.plan
+    unit = plan.unit if plan.unit and plan.unit in PLACE_UNITS else Unit.TOWN
+    if plan.picks and plan.picks[-1].unit is unit and (plan.picks[-1].order.counts or len(found.picked) > 1):
+        yield _winners(found)
+        return
+    if plan.many:
+        yield _listed(found, unit, "location")
+        return
+    if plan.unit is Unit.TRIP or (plan.picks and plan.picks[-1].unit is Unit.TRIP and plan.unit not in PLACE_UNITS):
+        said, value = named(found, Unit.TRIP, Group(None, trip_of(found, found.best_first())))
+        yield Answer(sentence(said) + _ties(found), value, found.photos())
+        return
+    groups = sorted(found.groups(unit), key=lambda group: (-found.rank_of(group), -len(group.ids)))
+    best = found.ranks.get(found.best_first()[0], 0)
+    if not groups or found.rank_of(groups[0]) < best - CLOSE_RANK:  # a weaker match must not lend it its place
+        photo = found.photos(found.best_first()[:1])[0]
+        text = f"I found the photo{f', taken {say_photo(photo)}' if photo.taken else ''}, but it has no location."
+        text += f" It is tagged {listed(photo.keywords[:3])}." if photo.keywords else ""
+        text += f" A weaker match is from {groups[0].key}." if groups else ""
+        yield Answer(text, near=(photo,), claim="no place")
     for at, group in enumerate(groups, 1):
-        place = _place(group[0])
-        name = _name_at(place, question.grain)
-        text = f"In {place}" if question.grain not in (Grain.REGION, Grain.COUNTRY) else f"In {name} ({place})"
-        text += f", {say_days(days)}." if (days := span(group)) else "."
-        others = [_name_at(_place(other[0]), question.grain) for other in groups[at:]]
-        notes = [_BORROWED] * (place.source == "event")
-        notes += [f"There are also matches in {_some_of(others, '; ')}."] * bool(others and question.order is Order.ANY)
-        yield Answer(" ".join([text, *notes]), shortened(str(place)), tuple(group), claim=name)
+        photos, days = found.photos(group.ids), found.grouping.span(group.ids)
+        spots = [word for word in photos[0].keywords if plan.thing and gist(plan.thing) < gist(word)]
+        name = ", ".join([*spots[:1], group.key])
+        text = f"In {name}" + f" ({photos[0].place})" * (unit is not Unit.TOWN and name != str(photos[0].place))
+        text += f", {say_days(days)}." if days else "."
+        text += "".join(f" That is {say_amount(plan.picks[-1].order, each.measure)}." for each in _measured(found))
+        text += f" I don't know the {plan.thing}'s own name." * bool(plan.thing and not spots)
+        text += f" {_BORROWED}" * _all_borrowed(photos[:1])
+        text += f" There are also matches in {some_of([each.key for each in groups[at:]], '; ')}." * bool(groups[at:])
+        yield Answer(text, shortened(name), photos, claim=group.key)
 
 
-def places(question: Question, found: Found) -> Iterator[Answer]:
-    first_seen = distinct_places(found.photos, question.grain)
-    if not first_seen:
-        yield Answer("None of those photos has a location.", None, tuple(found.photos), claim="no place")
-    else:
-        yield Answer(sentence("; ".join(first_seen)), bare_list(first_seen), tuple(first_seen.values()))
-
-
-def who(question: Question, found: Found, is_person: Callable[[str], bool]) -> Iterator[Answer]:
+def who(found: Found) -> Iterator[Answer]:
     """About one photo where something in it was named, and about all of them where an occasion or a time was."""
-    photos = _in_order(question, found)
-    groups = [[photo] for photo in photos] if found.search.subject else [photos]
-    for index, group in enumerate(groups):
-        keywords = set(filter(is_person, {keyword for photo in group for keyword in photo.keywords}))
-        named = {photo: {*photo.people, *keywords.intersection(photo.keywords)} for photo in group}
-        counts = Counter(name for names in named.values() for name in sorted(names))
-        names = [name for name, _ in counts.most_common() if not _is_among(name, found.search.people)]
-        if names:
-            yield Answer(sentence(listed(names)), bare_list(names), tuple(photo for photo in group if named[photo]))
-        elif index == 0:
-            text = "No names are stored there, and I don't recognise faces. You can tell me: “this is Anna”."
-            yield Answer(text, None, tuple(group), claim="no name")
+    asked = [each.person for each in found.plan.every(With)]
+    if found.plan.picks and found.plan.picks[-1].unit is Unit.PERSON:
+        yield _winners(found)
+        return
+    for at, ids in enumerate([[id] for id in found.best_first()] if found.plan.has(Shows) else [found.ids]):
+        people = sorted(found.groups(Unit.PERSON, ids), key=lambda group: (-len(group.ids), group.key))
+        others = [group for group in people if not any(f"{group.key} ".startswith(f"{name} ") for name in asked)]
+        if names := [group.key for group in others]:
+            evidence = list(dict.fromkeys(id for group in others for id in group.ids))
+            yield Answer(sentence(listed(names)), bare_list(names), found.photos(evidence))
+        elif at == 0:
+            text = "I have no names for anyone there. You can tell me: “this is Anna”."
+            yield Answer(text, near=found.photos(ids), claim="no name")
 
 
-def distinct_places(photos: Sequence[Photo], grain: Grain) -> dict[str, Photo]:
-    """Each place, with a photo from it."""
-    names: dict[str, Photo] = {}
-    for photo in photos:
-        if photo.place and (grain is not Grain.COUNTRY or photo.place.country):
-            names.setdefault(_name_at(photo.place, grain), photo)
-    return names
+def detail(found: Found) -> Iterator[Answer]:
+    plan = found.plan
+    unit = plan.unit or (plan.picks[-1].order.by if plan.picks else None)
+    if not unit or unit in (Unit.PHOTO, Unit.TIME):
+        raise UnclearError("I didn't catch which detail you want. I know cameras, lenses, settings, heights and names.")
+    if unit in TIME_UNITS | PLACE_UNITS:
+        yield from (when if unit in TIME_UNITS else where)(found)
+    elif plan.picks and plan.picks[-1].unit is unit:
+        yield _winners(found)
+    elif plan.many or (not plan.subject and len(found.groups(unit)) > 1):
+        yield _listed(found, unit, noun_of(unit))
+    else:
+        ids = found.best_first()[:1] if plan.has(Shows) else found.ids
+        if not (groups := sorted(found.groups(unit, ids), key=lambda group: -len(group.ids))):
+            yield Answer(f"The file doesn't give its {noun_of(unit)}.", near=found.photos(ids), claim="no detail")
+        for group in groups:
+            photos = found.photos(group.ids)
+            said, value = (
+                say_measure(unit, photos[0].paths[0].name) if unit is Unit.FILE_NAME else named(found, unit, group)
+            )
+            yield Answer(f"{said}, for the photo taken {say_photo(photos[0]) or 'at an unknown time'}.", value, photos)
 
 
-def _in_order(question: Question, found: Found) -> list[Photo]:
-    if question.order is Order.ANY:
-        return found.photos
-    dated = sorted((photo for photo in found.photos if photo.taken), key=lambda photo: photo.taken or "")
-    return (dated if question.order is Order.FIRST else dated[::-1]) or found.photos
+def _winners(found: Found) -> Answer:
+    """The groups that a ranking picked, by name."""
+    pick = found.plan.picks[-1]
+    names = [named(found, pick.unit, each.group) for each in found.picked]
+    amounts = [f", with {say_amount(pick.order, each.measure)}" for each in _measured(found)] or [""] * len(names)
+    text = sentence("; ".join(said + amount for (said, _), amount in zip(names, amounts, strict=True)))
+    return Answer(text + _ties(found), bare_list(value for _, value in names), found.photos())
 
 
-def _leading(question: Question, found: Found) -> list[Photo]:
-    """The photos that the question is surely about. A weaker match must not lend them its place."""
-    if question.order is not Order.ANY:
-        return _in_order(question, found)[:1]
-    return [match.photo for match in found.matches if match.rank >= found.matches[0].rank - CLOSE_RANK]
+def _measured(found: Found) -> Sequence:
+    return found.picked if found.plan.picks and found.plan.picks[-1].order.by is not Unit.TIME else ()
 
 
-def _days(group: Sequence[Photo]) -> Period:
-    days = span(group)
+def _ties(found: Found) -> str:
+    names = [named(found, found.plan.picks[-1].unit, each.group)[0] for each in found.ties]
+    return f" It ties with {some_of(names, '; ')}." if names else ""
+
+
+def _listed(found: Found, unit: Unit, lacking: str) -> Answer:
+    """Every one, with a photo for each."""
+    if not (groups := found.groups(unit)):
+        return Answer(f"None of those photos has a {lacking}.", near=found.photos(), claim=f"no {lacking}")
+    if unit not in TIME_UNITS | PLACE_UNITS | {Unit.OCCASION}:
+        groups.sort(key=lambda group: -len(group.ids))
+    names = [named(found, unit, group) for group in groups[:MOST_LISTED]]
+    values = [value for _, value in names]
+    if found.plan.output is Output.WHEN and unit is Unit.OCCASION:
+        values = [iso(_days(found, group)) for group in groups[:MOST_LISTED]]
+    elif unit in (Unit.TOWN, Unit.REGION) and len(groups) > 1:
+        values = [value.partition(",")[0] for value in values]
+    text = some_of([said for said, _ in names] + [""] * len(groups[MOST_LISTED:]), "; ", MOST_LISTED)
+    photos = found.grouping.library.photos([found.best_first(group.ids)[0] for group in groups[:MOST_LISTED]])
+    return Answer(sentence(text), bare_list(values), tuple(photos), is_ordered=True)
+
+
+def _days(found: Found, group: Group) -> Period:
+    days = found.grouping.span(group.ids)
     assert days, "occasions hold dated photos only"
     return days
 
 
-def _place(photo: Photo) -> Place:
-    assert photo.place, "only located photos are grouped by place"
-    return photo.place
+def _say_time(photo: Photo, days: Period, unit: Unit | None) -> tuple[str, str | None]:
+    taken = photo.taken or ""
+    if unit in (Unit.HOUR, Unit.MINUTE, Unit.WEEKDAY):
+        own = period_of(taken[:10])
+        if unit is Unit.WEEKDAY and own.first == own.last:
+            return say_days(own).replace("on ", f"on {own.first:%A} "), calendar.day_name[own.first.weekday()]
+        if unit is not Unit.WEEKDAY and "T" in taken:
+            return f"at {taken[11:16]} {say_days(own)}", f"{taken[:10]} {taken[11:16]}"
+        return f"I only know that it was {say_days(days)}", None
+    coarse = period_of(days.first.isoformat()[: {Unit.YEAR: 4, Unit.MONTH: 7}.get(unit or Unit.DAY)])
+    days = coarse if days.last <= coarse.last else days
+    return say_days(days), iso(days)
 
 
-def _at_grain(days: Period, grain: Grain) -> Period:
-    length = {Grain.YEAR: len("2024"), Grain.MONTH: len("2024-05")}.get(grain)
-    coarse = period_of(days.first.isoformat()[:length])
-    return coarse if length and days.last <= coarse.last else days
-
-
-def _say_time(photo: Photo, days: Period, grain: Grain) -> str:
-    if grain is Grain.HOUR and photo.taken and "T" in photo.taken:
-        taken = datetime.fromisoformat(photo.taken)
-        return f"at {taken:%H:%M} {say_days(period_of(photo.taken))}"
-    if grain is Grain.WEEKDAY and days.first == days.last:
-        return say_days(days).replace("on ", f"on {days.first:%A} ")
-    return say_days(days)
-
-
-def _shared_place(photos: Sequence[Photo]) -> str:
-    located = [photo.place for photo in photos if photo.place]
-    for grain in (Grain.TOWN, Grain.REGION, Grain.COUNTRY):
-        if len(names := {_name_at(place, grain) for place in located}) == 1:
-            borrowed = all(place.source == "event" for place in located)
-            return names.pop() + (" (going by other photos from that day)" if borrowed else "")
-    return ""
-
-
-def _name_at(place: Place, grain: Grain) -> str:
-    skipped = {Grain.COUNTRY: 2, Grain.REGION: 1}.get(grain, 0)
-    return ", ".join(dict.fromkeys(filter(None, (place.town, place.region, place.country)[skipped:]))) or str(place)
-
-
-def _some_of(items: Sequence[str], between: str = ", ") -> str:
-    more = f", and {len(items) - MOST_LISTED} more" if len(items) > MOST_LISTED else ""
-    return between.join(items[:MOST_LISTED]) + more
-
-
-def _is_among(name: str, asked_about: Sequence[str]) -> bool:
-    return any(set(asked.lower().split()) <= set(name.lower().split()) for asked in asked_about)
+def _all_borrowed(photos: Sequence[Photo]) -> bool:
+    return all(photo.place and photo.place.source == "event" for photo in photos)

@@ -1,50 +1,45 @@
 """Says that nothing matches, and offers the near miss."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from albums.library import Library
 from assistant.answer import Answer
-from assistant.question import Kind, Question, Search
-from assistant.search.finder import Found, PhotoFinder
-from assistant.search.membership import Effort
-from assistant.search.names import Names
-from assistant.wording import listed, say_photo, say_search
+from assistant.plan import Among, At, Beside, During, Filter, Has, Occasion, Output, Perhaps, Plan, Says, Shows, With
+from assistant.search.finder import PhotoFinder
+from assistant.search.found import Found
+from assistant.wording import say_filters, say_photo
 
 NOTHING = "nothing"
 MOST_NEAR = 6
-EMPTY_VALUES = {Kind.EVER: "no", Kind.YES_NO: "no"} | dict.fromkeys(
-    (Kind.COUNT_PHOTOS, Kind.COUNT_DAYS, Kind.COUNT_OCCASIONS, Kind.COUNT_PLACES), "0"
-)
+EMPTY_VALUES = {Output.WHETHER: "no", Output.COUNT: "0"}
 
 
-def nothing(question: Question, found: Found, finder: PhotoFinder, library: Library) -> Answer:
-    value = EMPTY_VALUES.get(question.kind)
-    if strangers := [name for name in found.search.people if not Names(library).showing(name)]:
-        text = f"No photo is tagged with {listed(strangers)}, and I don't recognise faces."
-        return Answer(text, value, claim=NOTHING)
-    text = f"I found no photos{say_search(found.search)}"
-    if found.search.written and library.unread(1):
-        text += " among those whose text I have read; “lookback serve” reads the rest while it is idle"
-    for looser in _loosened(found.search):
-        if near := finder.find(looser, Effort(wanted=1)).photos[:MOST_NEAR]:
-            if not near[0].taken and looser == _timeless(found.search):
-                text = f"I found a photo{say_search(looser)}, but it has no date, so I can't tell."
-                return Answer(text, near=tuple(near), claim=NOTHING)
+def nothing(found: Found, finder: PhotoFinder) -> Answer:
+    """`found` is from before the picks."""
+    plan, value = found.plan, EMPTY_VALUES.get(found.plan.output)
+    text = f"I found no photos{say_filters(plan.filters)}"
+    if found.ids:
+        wanted = " of the ".join(pick.label for pick in reversed(plan.picks))
+        text = f"I found photos{say_filters(plan.filters)}, but nothing in them gives “{wanted}”."
+        return Answer(text, near=found.photos(found.best_first()[:MOST_NEAR]), claim=NOTHING)
+    if plan.has(Says) and found.grouping.library.unread(1):
+        text += " among those whose text I have read so far"
+    for at, looser in enumerate(_loosened(plan)):
+        if (close := finder.find(Plan(Output.WHEN, looser))).ids:
+            near = close.photos(close.best_first()[:MOST_NEAR])
+            if not near[0].taken and at == 0 and plan.has(During):
+                text = f"I found a photo{say_filters(looser)}, but it has no date, so I can't tell."
+                return Answer(text, near=near, claim=NOTHING)
             details = say_photo(near[0]) or "without a date or place"
             text += f", but there {'are some' if len(near) > 1 else 'is one'} taken {details}."
-            return Answer(text, value, near=tuple(near), claim=NOTHING)
-    unchecked = " I could not check every photo." if found.cut_short else ""
-    return Answer(f"{text}.{unchecked}", value, claim=NOTHING)
+            return Answer(text, value, near=near, claim=NOTHING)
+    return Answer(f"{text}." + " I could not check every photo." * found.is_estimate, value, claim=NOTHING)
 
 
-def _timeless(search: Search) -> Search:
-    return replace(search, when=None, not_when=None, before=None, after=None, among=None)
-
-
-def _loosened(search: Search) -> Iterator[Search]:
+def _loosened(plan: Plan) -> Iterator[tuple[Filter, ...]]:
     """The same thing at another time, then in another place."""
-    anywhere = Search(search.subject, "" if search.subject else search.occasion, people=search.people)
-    for looser in dict.fromkeys((_timeless(search), anywhere)):
-        if looser != search and (looser.subject or looser.occasion or looser.places or looser.people):
+    timeless = tuple(each for each in plan.filters if not isinstance(each, During | Beside | Among | Has | Perhaps))
+    sought = Shows if plan.has(Shows) else Occasion
+    anywhere = tuple(each for each in timeless if isinstance(each, sought | With))
+    for looser in dict.fromkeys((timeless, anywhere)):
+        if looser != plan.filters and any(isinstance(each, Shows | Occasion | At | With) for each in looser):
             yield looser

@@ -9,7 +9,7 @@ from albums.library import Library
 from albums.photo import Photo
 from assistant.answers import signs
 from assistant.exhibits import exhibit_of, read_lines
-from assistant.question import Kind, Question
+from assistant.plan import Output, Plan
 from assistant.reader import Guess, Reader
 from assistant.readers.panel import Panel
 from assistant.readers.smolvlm import SmolVLMReader
@@ -28,15 +28,15 @@ class PhotoReading:
         self._panel = panel.led_by(lead) if lead else panel
         self._lead = lead
 
-    def read(self, question: Question, photo: Photo, rejected: Sequence[str] | None = None) -> list[Guess]:
+    def read(self, plan: Plan, photo: Photo, rejected: Sequence[str] | None = None) -> list[Guess]:
         """Answers, best first, with log-probabilities. With `rejected` it is a second look, which leaves those out."""
-        if question.kind is Kind.YES_NO:
-            return self._yes_or_no(question.asked, photo)
-        if question.kind is Kind.COUNT_THINGS and question.counted:
-            return self._count(question, photo, rejected)
-        if question.kind is Kind.TEXT:
-            return self._written(question.asked, photo, rejected or ())
-        return self._consult(question.asked, photo, rejected)
+        if plan.output is Output.CHECK:
+            return self._yes_or_no(plan.asked, photo)
+        if plan.output is Output.TALLY and plan.thing:
+            return self._count(plan, photo, rejected)
+        if plan.output is Output.READ:
+            return self._written(plan.asked, photo, rejected or ())
+        return self._consult(plan.asked, photo, rejected)
 
     def _consult(
         self, asked: str, photo: Photo, rejected: Sequence[str] | None, options: Sequence[str] | None = None
@@ -57,15 +57,15 @@ class PhotoReading:
         )
         return _ranked({"yes": math.log(yes + 1e-6), "no": math.log(1 - yes + 1e-6)})
 
-    def _count(self, question: Question, photo: Photo, rejected: Sequence[str] | None) -> list[Guess]:
+    def _count(self, plan: Plan, photo: Photo, rejected: Sequence[str] | None) -> list[Guess]:
         """The detector counts the boxes; the readers, who hear the whole question, weigh its likeliest numbers."""
-        counts = self._toolbox.detector.count(self._library.picture(photo), question.counted.lower())
+        counts = self._toolbox.detector.count(self._library.picture(photo), plan.thing.lower())
         detected = {str(number): chance for number, chance in counts}
         options = list(dict.fromkeys([*list(detected)[:COUNTS_WEIGHED], "1", "2", "3", "4"]))
         return _ranked(
             {
                 guess.answer: guess.score + math.log(detected.get(guess.answer, 0) + 0.01)
-                for guess in self._consult(question.asked, photo, rejected, options)
+                for guess in self._consult(plan.asked, photo, rejected, options)
             }
         )
 

@@ -1,80 +1,102 @@
-"""Answers about all the photos that match: show them, count them, or say whether there are any."""
+"""Answers about all the photos that match: show them, count them, tabulate them, or say whether there are any."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from albums.photo import Photo
-from assistant.answer import Answer
-from assistant.answers.facts import distinct_places
-from assistant.question import Grain, Kind, Order, Question
-from assistant.search.finder import Found, occasions
-from assistant.search.timeline import runs, span
-from assistant.wording import plural, say_days, say_photo, say_search
+from assistant.answer import Answer, Table
+from assistant.answers.labels import named, noun_of
+from assistant.plan import TIME_UNITS, During, Order, Unit
+from assistant.search.found import Found
+from assistant.wording import bare_list, plural, say_days, say_filters, say_photo, sentence
 
 OPEN_TO_DOUBT = 3.5  # log-odds: a surer decision is not reversed just because an answer was rejected
+MOST_ROWS = 120
 
 
-def show(question: Question, found: Found) -> Iterator[Answer]:
-    if question.order is not Order.ANY and (groups := occasions(found, question.order)):
-        for group in groups:
-            ordered = sorted(group, key=lambda photo: photo.taken or "", reverse=question.order is Order.LAST)
-            photos = ordered if found.search.occasion else ordered[:1]
-            yield Answer(f"Taken {say_photo(photos[0])}.", str(len(photos)), tuple(photos), claim=_ids(photos))
-        return
+def show(found: Found) -> Iterator[Answer]:
+    plan = found.plan
     for version in _versions(found):
-        photos = version.photos
-        days = span(photos) if not found.search.when else None
-        text = f"I found {_at_least(found)}{plural(len(photos), 'photo')}{say_search(found.search)}"
-        text += f", taken {say_days(days)}." if days else "."
-        yield Answer(text, str(len(photos)), tuple(photos), claim=_ids(photos))
+        photos = version.photos()
+        days = version.grouping.span(version.ids) if plan.picks or not plan.has(During) else None
+        picks = "".join(f" ({pick.label})" for pick in plan.picks)
+        text = f"I found {_about(version)}{plural(len(photos), 'photo')}{say_filters(plan.filters)}{picks}"
+        taken = say_photo(photos[0]) if len(photos) == 1 else say_days(days) if days else ""
+        yield Answer(
+            text + (f", taken {taken}." if taken else "."), str(len(photos)), photos, claim=_claim(version.ids)
+        )
 
 
-def count(question: Question, found: Found) -> Iterator[Answer]:
+def count(found: Found) -> Iterator[Answer]:
+    unit = found.plan.unit or Unit.PHOTO
     for version in _versions(found):
-        number, noun = _counted(question, version)
+        number, noun = len(version.ids if unit is Unit.PHOTO else version.groups(unit)), noun_of(unit)
         if not number:
-            text = f"I found photos{say_search(found.search)}, but they don't say which {noun} they are from."
-            yield Answer(text, None, tuple(version.photos), claim="uncountable")
+            text = f"I found photos{say_filters(found.plan.filters)}, but I can't tell which {noun} goes with them."
+            yield Answer(text, near=version.photos(), claim="uncountable")
             return
-        having = "" if noun == "photo" else " with photos"
-        text = f"{_at_least(found)}{plural(number, noun)}{having}{say_search(found.search)}."
-        yield Answer(text[0].upper() + text[1:], str(number), tuple(version.photos))
+        having = "" if unit is Unit.PHOTO or not found.plan.filters else " with photos"
+        picks = "".join(f" ({named(found, found.plan.picks[-1].unit, each.group)[0]})" for each in found.picked[:1])
+        text = f"{_about(version)}{plural(number, noun)}{having}{say_filters(found.plan.filters)}{picks}"
+        yield Answer(sentence(text), str(number), version.photos())
 
 
-def ever(question: Question, found: Found) -> Iterator[Answer]:
-    details = say_photo(found.photos[0])
-    yield Answer(f"Yes, {details}." if details else "Yes.", "yes", tuple(found.photos))
+def whether(found: Found) -> Iterator[Answer]:
+    photos = found.photos()
+    yield Answer(f"Yes, {details}." if (details := say_photo(photos[0])) else "Yes.", "yes", photos)
 
 
-def _counted(question: Question, found: Found) -> tuple[int, str]:
-    if question.kind is Kind.COUNT_DAYS:
-        return len({days for photo in found.photos if (days := photo.period) and days.first == days.last}), "day"
-    if question.kind is Kind.COUNT_OCCASIONS:
-        return len(runs(found.photos, found.gap)), "occasion"
-    if question.kind is Kind.COUNT_PLACES:
-        noun = question.grain if question.grain in (Grain.TOWN, Grain.REGION, Grain.COUNTRY) else "place"
-        return len(distinct_places(found.photos, question.grain)), str(noun)
-    return len(found.matches), "photo"
+def table(found: Found) -> Iterator[Answer]:
+    plan, unit = found.plan, found.plan.unit or Unit.YEAR
+    order = plan.order if plan.order and (plan.order.counts or plan.order.by is Unit.LENGTH) else None
+    order = order or Order(Unit.PHOTO, True, True)
+    measure, groups = found.grouping.measure(found.ids, order, found.gap), found.groups(unit)
+    is_in_time = unit in TIME_UNITS | {Unit.TRIP, Unit.EVENT, Unit.OCCASION} and not plan.picks
+    if not is_in_time or order.by is Unit.LENGTH:
+        groups.sort(key=lambda group: measure(group.ids) or 0, reverse=order.descending)
+    elif unit in TIME_UNITS:
+        groups.sort(key=lambda group: group.key)
+    if not groups:
+        yield Answer(f"Those photos don't give their {noun_of(unit)}.", claim="no rows")
+        return
+    shown = groups[-MOST_ROWS:] if is_in_time else groups[:MOST_ROWS]
+    names = [named(found, unit, group) for group in shown]
+    rows = tuple((said, measure(group.ids) or 0) for (said, _), group in zip(names, shown, strict=True))
+    counted = plural(2, "day" if order.by is Unit.LENGTH else noun_of(order.by)).partition(" ")[2]
+    head = f"{plural(len(groups), noun_of(unit))}{say_filters(plan.filters)}, with their {counted}"
+    head += f" ({'the latest' if is_in_time else 'the first'} {MOST_ROWS})" * (len(groups) > MOST_ROWS)
+    photos = found.grouping.library.photos([found.best_first(group.ids)[0] for group in shown])
+    yield Answer(
+        "\n".join([f"{head}:", *(f"{name}: {number:,}" for name, number in rows)]),
+        bare_list(value for _, value in names),
+        tuple(photos),
+        table=Table((noun_of(unit), counted), rows, is_in_time and unit in TIME_UNITS),
+        is_ordered=True,
+    )
 
 
 def _versions(found: Found) -> Iterator[Found]:
     """The matches as decided; then with the line between yes and no moved, to the nearest doubtful photo first."""
     yield found
-    ranked = sorted(found.matches + found.doubtful, key=lambda match: -match.odds)
+    if found.plan.picks or not found.odds:
+        return
+    matches = set(found.ids)
+    odds = {id: found.odds.get(id, OPEN_TO_DOUBT) for id in matches}
+    odds |= {id: value for id, value in found.odds.items() if -OPEN_TO_DOUBT < value <= 0}
+    ranked = sorted(odds, key=lambda id: -odds[id])
     costs = {}
-    for size in range(1, len(ranked) + 1):
-        moved = ranked[min(size, len(found.matches)) : max(size, len(found.matches))]
-        if moved and abs(moved[0].odds) < OPEN_TO_DOUBT and abs(moved[-1].odds) < OPEN_TO_DOUBT:
-            costs[size] = sum(abs(odds) for odds, _ in itertools.groupby(match.odds for match in moved))
+    for size in range(max(1, len(matches) - 50), min(len(ranked), len(matches) + 50) + 1):
+        moved = [odds[id] for id in ranked[min(size, len(matches)) : max(size, len(matches))]]
+        is_whole = size == len(ranked) or odds[ranked[size]] != odds[ranked[size - 1]]  # an event stays whole
+        if moved and is_whole and max(map(abs, moved)) < OPEN_TO_DOUBT:
+            costs[size] = sum(abs(value) for value, _ in itertools.groupby(moved))
     for size in sorted(costs, key=costs.__getitem__):
-        if size == len(ranked) or ranked[size].odds != ranked[size - 1].odds:  # an event stays whole
-            yield replace(found, matches=tuple(ranked[:size]))
+        yield replace(found, ids=found.grouping.library.ordered(ranked[:size]))
 
 
-def _at_least(found: Found) -> str:
-    return "at least " if found.cut_short else ""
+def _about(found: Found) -> str:
+    return "about " if found.is_estimate else ""
 
 
-def _ids(photos: list[Photo]) -> frozenset[int]:
-    return frozenset(photo.id for photo in photos)
+def _claim(ids: Sequence[int]) -> tuple[str, int]:
+    return "photos", hash(tuple(ids))

@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
@@ -29,10 +30,11 @@ EVIDENCE_SEEN = 3
 
 
 class Case(BaseModel, coerce_numbers_to_str=True):
-    kind: Literal["when", "where", "who", "what", "text", "count", "yesno", "show", "none"]
+    kind: Literal["when", "where", "who", "what", "text", "count", "yesno", "exact", "show", "none"]
     question: str
     accept: list[str] = []
     photos: list[str] = []  # all valid evidence, relative to the folder
+    style: str = ""  # any word by which to group the results
     before: list[str] = []  # earlier messages of the conversation
 
 
@@ -71,7 +73,11 @@ def run(
         attempts.append(attempt(assistant, case, folder))
     on_progress(len(attempts), len(cases))
     page, summary = out.resolve() / "misses.html", out.resolve() / "report.json"
-    report = {**summarise([each.outcome for each in attempts]), "files": [str(summary), str(page)]}
+    report = {
+        **summarise([each.outcome for each in attempts]),
+        **_honesty(attempts),
+        "files": [str(summary), str(page)],
+    }
     out.mkdir(parents=True, exist_ok=True)
     summary.write_text(json.dumps(report, indent=1) + "\n", encoding="utf-8")
     missed = [each for each in attempts if not each.outcome.first]
@@ -87,8 +93,8 @@ def attempt(assistant: Assistant, case: Case, folder: Path) -> Attempt:
     answers = [conversation.say(case.question)]
     first, second, runner_up = is_right(case, answers[0], folder), False, False
     if not first and case.kind != "yesno":
-        if conversation.question:
-            others = _others(assistant.answerer.ranking(conversation.question), answers[0])
+        if conversation.plan and answers[0].plan:
+            others = _others(assistant.answerer.ranking(conversation.plan), answers[0])
             runner_up = any(is_right(case, other, folder) for other in itertools.islice(others, 1))
         answers.append(conversation.reject())
         second = is_right(case, answers[1], folder)
@@ -105,11 +111,22 @@ def is_right(case: Case, answer: Answer, folder: Path) -> bool:
         return 2 * sum(hits) / (len(evidence) + len(hits)) >= MIN_F1
     if answer.value is None or (evidence and case.accept != ["no"] and not any(hits[:EVIDENCE_SEEN])):
         return False
-    if case.kind in ("count", "yesno"):
+    if case.kind in ("count", "yesno", "exact"):
         return fold(answer.value) in map(fold, case.accept)
     if case.kind == "when":
         return any(_same_time(answer.value, accepted, is_event=len(evidence) > 1) for accepted in case.accept)
     return any(_names(answer.value, accepted, case.kind) for accepted in case.accept)
+
+
+def _honesty(attempts: Sequence[Attempt]) -> dict[str, Any]:
+    """In per cent: the first replies that gave a wrong value, and those that were right in each style."""
+    wrong = [not each.outcome.first and each.answers[0].value is not None for each in attempts]
+    styles = sorted({each.case.style for each in attempts} - {""})
+    right = {style: [each.outcome.first for each in attempts if each.case.style == style] for style in styles}
+    return {
+        "wrong_values": round(100 * fmean(wrong), 1),
+        "first_by_style": {style: round(100 * fmean(firsts), 1) for style, firsts in right.items()},
+    }
 
 
 def _miss(assistant: Assistant, missed: Attempt) -> Miss:

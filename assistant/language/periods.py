@@ -5,18 +5,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
-from dateparser.date import DateDataParser
 from dateutil.easter import easter
 from dateutil.relativedelta import SA, TH, relativedelta
 
 from albums.photo import Period, period_of
-from assistant.question import When
+from assistant.plan import During
+from pretrained.words import with_digits
 
 Yearly = Callable[[int], list[Period]]  # something that comes round every year: a season, a month, a holiday
 
 DAY = timedelta(days=1)
 NEARBY = timedelta(days=7)  # "just after", "around"
-_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 0}
+_DECADES = {"fifties": 50, "sixties": 60, "seventies": 70, "eighties": 80, "nineties": 90, "noughties": 0}
 _FIRST_MONTHS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # north of the equator
 _HOLIDAYS: dict[str, tuple[Callable[[int], date], int]] = {  # the first day, and how many days it lasts
     "christmas": (lambda year: date(year, 12, 24), 3),
@@ -36,6 +37,19 @@ _HOLIDAYS: dict[str, tuple[Callable[[int], date], int]] = {  # the first day, an
     "thanksgiving": (lambda year: date(year, 11, 1) + relativedelta(weekday=TH(4)), 1),
 }
 _THIRDS = {"early": 0, "start": 0, "beginning": 0, "mid": 1, "middle": 1, "late": 2, "end": 2}
+_PLAINLY = {
+    "a couple": "2",
+    "yrs?": "years",
+    r"(a|1|(?<=past )|(?<=last )) ?fortnight": " 2 weeks",
+    "pre[- ]": "before ",
+    "(earlier this|so far this)": "this",
+    "past (?=day|week|month|year)": "past 1 ",
+    "(lately|recently)": "past 3 months",
+    "last night": "yesterday",
+    "this (morning|afternoon|evening)": "today",
+    r"q([1-4])": r"\1 quarter",
+    r"(\d\d)(\d\d) (or|to) (\d\d)(?![-/\d])": r"\1\2 \3 \1\4",
+}
 _YEAR = r"(?<![\d/.-])(?:1[89]|2[01])\d\d(?![\d/.-])"
 
 
@@ -49,7 +63,7 @@ class Calendar:
     years: Sequence[int]  # a date without a year means any of these
     month_first: bool = False
 
-    def read(self, words: str) -> When | None:
+    def read(self, words: str) -> During | None:
         """The days that `words` mean, or None if they are no date."""
         text = self._plain(words)
         try:
@@ -58,15 +72,18 @@ class Calendar:
             return None
         ambiguous = re.search(r"(?<![\d/.-])(0?[1-9]|1[0-2])[/.-](?!0?\1\b)(0?[1-9]|1[0-2])[/.-]\d{2,4}", text)
         if not ambiguous or not (day := self._parsed(ambiguous[0])):
-            return When(periods, words)
-        return When(periods, words, f"I read {ambiguous[0]} as {day[0].day} {day[0]:%B %Y}.")
+            return During(periods, words)
+        return During(periods, words, f"I read {ambiguous[0]} as {day[0].day} {day[0]:%B %Y}.")
 
     def _plain(self, words: str) -> str:
         text = re.sub(r"'(\d\d)\b(?!s)", lambda short: f" {self._full_year(int(short[1]))}", words.lower())
+        text = re.sub(r"(?<=s) back\b|(?<=[kh]) back\b|(?<=year) back\b", " ago", text)
         text = re.sub(r"(?<=year|tine)'?s\b|\b(the|of|back|on|in|at|during|for|sometime|holidays?)\b|[,']", " ", text)
         text = re.sub(r"\b(early|mid|late)-", r"\1 ", text.replace("xmas", "christmas").replace("–", "-"))
-        text = re.sub(rf"\b({'|'.join(_NUMBERS)})\b", lambda word: str(_NUMBERS.index(word[0])), text)
-        return " ".join(text.replace("a couple", "2").split())
+        text = re.sub("|".join(_DECADES), lambda decade: f"{_DECADES[decade[0]]:02}s", with_digits(text))
+        for said, plain in _PLAINLY.items():
+            text = re.sub(rf"\b{said}\b", plain, " ".join(text.split()))
+        return " ".join(text.split())
 
     def _full_year(self, short: int) -> int:
         return self.today.year - (self.today.year - short) % 100
@@ -102,6 +119,14 @@ class Calendar:
     def _moment(self, text: str, latest_only: bool = False) -> list[Period]:
         if third := re.fullmatch(rf"({'|'.join(_THIRDS)}) (.+)", text):
             return [_third(period, _THIRDS[third[1]]) for period in self._moment(third[2])]
+        if share := re.fullmatch(rf"({'|'.join(_ORDINALS)}|[1-4])(?:st|nd|rd|th)? (half|quarter|week|day)\b(.*)", text):
+            number, whole = _ORDINALS.get(share[1]) if share[1].isalpha() else int(share[1]), share[3].strip()
+            if whole not in ("", "ago") or share[2] in ("half", "quarter"):
+                return [_share(period, share[2], number or 0) for period in self._moment(whole or "this year")]
+        if (earlier := re.fullmatch(r"(\w+) before last", text)) and (yearly := self._yearly(earlier[1])):
+            return self._latest(yearly, 2)
+        if earlier and earlier[1] in ("year", "month", "week"):
+            return self._moment(f"2 {earlier[1]}s ago")
         if decade := re.fullmatch(r"(\d\d)?(\d0)s", text):
             start = int(text[:-1]) if decade[1] else self._full_year(int(decade[2]))
             return [Period(date(start, 1, 1), date(start + 9, 12, 31))]
@@ -175,6 +200,8 @@ class Calendar:
         return self.today - relativedelta(**{f"{unit}s": count})
 
     def _parsed(self, text: str) -> tuple[date, str] | None:
+        from dateparser.date import DateDataParser  # a third of a second, which most questions need not wait
+
         order = "YMD" if re.match(r"\d{4}", text) else "MDY" if self.month_first else "DMY"
         now = datetime.combine(self.today, time(12))
         settings = {"RELATIVE_BASE": now, "DATE_ORDER": order, "PREFER_DATES_FROM": "past"}
@@ -206,6 +233,20 @@ def _completed(start: str, end: str) -> str:
 def _third(period: Period, index: int) -> Period:
     length = period.last - period.first
     return replace(period, first=period.first + index * length / 3, last=period.first + (index + 1) * length / 3)
+
+
+def _share(period: Period, kind: str, number: int) -> Period:
+    """The second half, first quarter or last week (number 0) of a month or a year."""
+    days, parts = (period.last - period.first).days + 1, {"half": 2, "quarter": 4}.get(kind)
+    if parts and days > 300:  # of a year, by whole months
+        step = relativedelta(months=12 // parts)
+    else:
+        step = relativedelta(days=days // parts if parts else 7 if kind == "week" else 1)
+    first = period.first + step * (number - 1) if (number := number or parts or 0) else period.last + DAY - step
+    last = period.last if number == parts else first + step - DAY
+    if first > period.last:
+        raise _Unreadable
+    return replace(period, first=first, last=min(last, period.last))
 
 
 def _beside(period: Period, closeness: str | None, side: str) -> Period:

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
@@ -23,17 +23,19 @@ def is_ordinary(word: str) -> bool:
     return fold(word) in _dictionary()
 
 
-def mend(word: str, names: set[str], is_in_use: Callable[[str], bool]) -> str:
-    """`names` are the library's own, folded. `is_in_use` vouches for a word that no dictionary has."""
+def mend(word: str, names: set[str], is_in_use: Callable[[str], bool], common: Container[str] = ()) -> str:
+    """`names` are the library's own, folded. `is_in_use` vouches for a word that no dictionary has.
+
+    Any slip is mended into one of the `common` words, of which questions are framed.
+    """
     plain = fold(word)
     if len(plain) < MIN_LETTERS or not word.isalpha() or not word.isascii():
         return word
     if plain in names or is_ordinary(plain) or _is_british(plain) or is_in_use(plain):
         return word
     uses = _dictionary().word_frequency
-    meant = [
-        other for other in _dictionary().candidates(plain) or () if uses[other] >= MIN_USES and _is_slip(plain, other)
-    ]
+    near = (other for other in _dictionary().candidates(plain) or () if uses[other] >= MIN_USES)
+    meant = [other for other in near if _is_slip(plain, other) or (other in common and other[-1] == plain[-1])]
     if meant and word.islower():
         return max(meant, key=lambda other: (uses[other], other))
     name = extractOne(plain, sorted(names), scorer=OSA.distance, score_cutoff=1)
@@ -41,8 +43,18 @@ def mend(word: str, names: set[str], is_in_use: Callable[[str], bool]) -> str:
 
 
 def _is_slip(typed: str, meant: str) -> bool:
-    """A letter added, dropped or swapped, or a wrong vowel. Another consonant mostly makes another word."""
-    return len(typed) != len(meant) or sorted(typed) == sorted(meant) or _consonants(typed) == _consonants(meant)
+    """Letters swapped or doubled, or in a longer word one dropped or a wrong vowel inside.
+
+    Any other change is as likely to be a word that the dictionary lacks: "mochi", "arepa", "latke".
+    """
+    if sorted(typed) == sorted(meant) or _undoubled(typed) == _undoubled(meant):
+        return len(typed) > MIN_LETTERS
+    is_inside = (typed[0], typed[-1]) == (meant[0], meant[-1]) and len(meant) > MIN_LETTERS + 1
+    return is_inside and (len(typed) < len(meant) or _consonants(typed) == _consonants(meant))
+
+
+def _undoubled(word: str) -> str:
+    return re.sub(r"(.)\1", r"\1", word)
 
 
 def _consonants(word: str) -> str:

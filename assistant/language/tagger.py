@@ -1,107 +1,136 @@
-"""A small network on MiniLM's token features: it gives a message's kind, and each word's role."""
+"""The parser's network: low-rank adapters in MiniLM, then a BiLSTM over the words."""
 
 import functools
-import itertools
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import torch
+from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
-from assistant.question import Grain, Kind, Order, Role
-from pretrained.minilm import MiniLM
+from assistant.language.tags import INTENTS, Part, Role, Span, Tagged
+from pretrained import hub, names
+from pretrained.bert import PROJECTIONS, Bert
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "tagger.safetensors"
-LAYERS = (0, 2, 4, 6)  # early layers know the word, late ones the sentence
-HINTS = 3  # capitalised; names one of the library's places; names one of its people
-ROLES, KINDS, ORDERS, GRAINS = list(Role), list(Kind), list(Order), list(Grain)
-
-_WORD = re.compile(r"\w+(?:[-/:']\w+|(?<=\d)\.\d+)*|'\d\d\b|[^\w\s]")
-
-
-def split_words(text: str) -> list[str]:
-    """Words and punctuation marks. A date such as 30.4.2022 is one word."""
-    return _WORD.findall(text.replace("’", "'").replace("‘", "'"))
+ROLES, PARTS = list(Role), list(Part)
+WIDTH, RANK, MEMORY = 384, 24, 160
+MOST_PIECES = 6  # of one word
+PART_SWITCH = 1.5  # in log-probability: a part is a long run
 
 
-@dataclass(frozen=True)
-class Tagged:
-    words: tuple[str, ...]
-    roles: tuple[Role, ...]
-    kind: Kind
-    order: Order = Order.ANY
-    grain: Grain = Grain.ANY
-    refers: bool = False
+class Message(NamedTuple):
+    words: Sequence[str]
+    is_place: Sequence[bool]  # the gazetteer or the library knows the word as one
+    is_person: Sequence[bool]
 
-    def spans(self, *roles: Role) -> list[str]:
-        """The unbroken runs of words that have one of these roles."""
-        runs = itertools.groupby(zip(self.words, self.roles, strict=True), key=lambda pair: pair[1] in roles)
-        spans = [" ".join(word for word, _ in run).strip(' ,.?!:;"“”') for wanted, run in runs if wanted]
-        return [span.replace(" ,", ",") for span in spans if span]
+
+class Logits(NamedTuple):
+    intents: Tensor  # (messages, intents)
+    roles: Tensor  # (messages, words, 2 x roles): a role's first word, then its others
+    parts: Tensor  # (messages, words, parts)
 
 
 class TaggerNetwork(nn.Module):
-    def __init__(self, features: int = 384 * len(LAYERS), width: int = 160) -> None:
+    def __init__(self, bert: Bert) -> None:
         super().__init__()
-        self.project = nn.Sequential(nn.Dropout(0.2), nn.Linear(features, width), nn.GELU())
-        self.hint = nn.Linear(HINTS, width)
-        self.forwards = nn.ModuleList(nn.LSTM(size, width, batch_first=True) for size in (width, 2 * width))
-        self.backwards = nn.ModuleList(nn.LSTM(size, width, batch_first=True) for size in (width, 2 * width))
-        self.dropout = nn.Dropout(0.2)
-        self.role = nn.Linear(2 * width, len(ROLES))
-        self.message = nn.ModuleList(nn.Linear(2 * width, size) for size in (len(KINDS), len(ORDERS), len(GRAINS), 2))
+        self.bert = bert  # frozen, and no part of the weights
+        self.adapters = nn.ModuleList(nn.ModuleDict(dict(map(_adapter, PROJECTIONS))) for _ in range(bert.layers))
+        self.hint = nn.Linear(3, WIDTH, bias=False)
+        self.dropout = nn.Dropout(0.15)
+        self.lstm = nn.LSTM(WIDTH, MEMORY, batch_first=True, bidirectional=True)
+        self.intent = nn.Linear(WIDTH + 2 * MEMORY, len(INTENTS))
+        self.role = nn.Linear(WIDTH + 2 * MEMORY, 2 * len(ROLES))
+        self.part = nn.Linear(WIDTH + 2 * MEMORY, len(PARTS))
+        nn.init.normal_(self.hint.weight, std=0.02)
 
-    def forward(self, features: Tensor, hints: Tensor) -> tuple[Tensor, list[Tensor]]:
-        """Role logits (batch, words, roles), and the logits of kind, order, grain and `refers`.
+    def forward(self, messages: Sequence[Message]) -> Logits:
+        columns = zip(*map(self._pieces, messages), strict=True)
+        ids, hints, starts = (pad_sequence(list(column), batch_first=True) for column in columns)
+        states = self.bert.states(ids, self.hint(hints), self._adapt)
+        words = self.dropout(states.take_along_dim(starts[..., None], dim=1))  # each word's first piece
+        lengths = [len(message.words) for message in messages]
+        packed = pack_padded_sequence(words, torch.tensor(lengths), batch_first=True, enforce_sorted=False)
+        memory, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True, padding_value=-1)
+        whole = self.dropout(torch.cat([states[:, 0], memory.amax(dim=1)], dim=-1))
+        both = torch.cat([words, self.dropout(memory)], dim=-1)
+        return Logits(self.intent(whole), self.role(both), self.part(both))
 
-        The messages of a batch are equally long, so there is no padding.
-        """
-        states = self.project(features) + self.hint(hints)  # (batch, words, width)
-        for ahead, back in zip(self.forwards, self.backwards, strict=True):
-            states = self.dropout(torch.cat([ahead(states)[0], back(states.flip(1))[0].flip(1)], dim=-1))
-        whole = states.amax(dim=1)  # (batch, 2 * width)
-        return self.role(states), [head(whole) for head in self.message]
+    def _adapt(self, layer: int, name: str, inputs: Tensor) -> Tensor:
+        return self.adapters[layer].get_submodule(name)(inputs)
+
+    def _pieces(self, message: Message) -> tuple[Tensor, Tensor, Tensor]:
+        """The word pieces' ids, their words' hints, and where each word starts."""
+        tokenizer = self.bert.tokenizer
+        first, unknown, last = (tokenizer.token_to_id(f"[{name}]") or 0 for name in ("CLS", "UNK", "SEP"))
+        ids, starts = [first], []
+        hints: list[tuple[bool, ...]] = [(False,) * 3]
+        for at, (word, *known) in enumerate(zip(*message, strict=True)):
+            pieces = tokenizer.encode(word, add_special_tokens=False).ids[:MOST_PIECES] or [unknown]
+            starts.append(len(ids))
+            ids += pieces
+            hints += [(at > 0 and word[0].isupper() and len(word) > 1, *known)] * len(pieces)
+        ids, hints = [*ids, last], [*hints, (False,) * 3]
+        return torch.tensor(ids), torch.tensor(hints, dtype=torch.float32), torch.tensor(starts)
+
+
+def _adapter(name: str) -> tuple[str, nn.Module]:
+    """LoRA (Hu et al., 2021). It starts at zero, so training starts from MiniLM as it is."""
+    down = nn.Linear(4 * WIDTH if name == "down" else WIDTH, RANK, bias=False)
+    up = nn.Linear(RANK, 4 * WIDTH if name == "up" else WIDTH, bias=False)
+    nn.init.zeros_(up.weight)
+    return name, nn.Sequential(down, nn.Dropout(0.1), up)
 
 
 class Tagger:
-    def __init__(self, minilm: MiniLM) -> None:
-        self._minilm = minilm
+    def __init__(self, weights: Path = WEIGHTS) -> None:
+        self._weights = weights
+
+    @functools.cached_property
+    def frame_words(self) -> frozenset[str]:
+        """The words that the training messages leave unmarked. Any other word means something."""
+        with safe_open(self._weights, "pt") as file:
+            return frozenset(file.metadata()["frame"].split())
 
     @functools.cached_property
     def _network(self) -> TaggerNetwork:
-        network = TaggerNetwork()
-        network.load_state_dict(load_file(WEIGHTS))
+        network = TaggerNetwork(Bert(hub.fetch(names.MINILM)))
+        network.load_state_dict(load_file(self._weights))
         return network.eval()
 
-    def tag(self, words: Sequence[str], is_place: Sequence[bool], is_person: Sequence[bool]) -> Tagged:
-        features = word_features(self._minilm, [words])[0]
-        with torch.no_grad():
-            roles, message = self._network(features[None], hint_features(words, is_place, is_person)[None])
-        kind, order, grain, refers = (int(logits.argmax()) for logits in message)
-        word_roles = tuple(ROLES[index] for index in roles[0].argmax(-1))
-        return Tagged(tuple(words), word_roles, KINDS[kind], ORDERS[order], GRAINS[grain], bool(refers))
+    @torch.no_grad()
+    def tag(self, message: Message) -> Tagged:
+        return decoded(message.words, *(logits[0] for logits in self._network([message])))
 
 
-def hint_features(words: Sequence[str], is_place: Sequence[bool], is_person: Sequence[bool]) -> Tensor:
-    capitalised = [index > 0 and word.istitle() for index, word in enumerate(words)]
-    return torch.tensor([capitalised, is_place, is_person], dtype=torch.float32).T
+def decoded(words: Sequence[str], intents: Tensor, roles: Tensor, parts: Tensor) -> Tagged:
+    goes_on = np.zeros((2 * len(ROLES),) * 2)  # a word continues only the role of the word before it
+    goes_on[:, len(ROLES) :] = np.tile(np.where(np.eye(len(ROLES)), 0, -np.inf), (2, 1))
+    role_path = _best_path(roles[: len(words)], goes_on)
+    part_path = _best_path(parts[: len(words)], PART_SWITCH * (np.eye(len(PARTS)) - 1))
+    spans: list[Span] = []
+    for word, number, part in zip(words, role_path, part_path, strict=True):
+        role = ROLES[number % len(ROLES)]
+        if spans and number >= len(ROLES) and role is not Role.FRAME and spans[-1].part is PARTS[part]:
+            spans[-1] = Span((*spans[-1].words, word), role, PARTS[part])
+        else:
+            spans.append(Span((word,), role, PARTS[part]))
+    chances, (best, second) = (each.tolist() for each in intents.softmax(-1).topk(2))
+    return Tagged(INTENTS[best], tuple(spans), chances[0], (INTENTS[second], chances[1]))
 
 
-def word_features(minilm: MiniLM, messages: Sequence[Sequence[str]]) -> list[Tensor]:
-    """For each message (words, features): the mean over each word's pieces, from several of MiniLM's layers."""
-    with minilm.running() as (encoder, tokenizer):
-        batch = tokenizer(
-            [list(words) for words in messages], is_split_into_words=True, padding=True, truncation=True,
-            return_tensors="pt",
-        )  # fmt: skip
-        layers = encoder[0].auto_model(**batch.to(encoder.device), output_hidden_states=True).hidden_states
-        pieces = torch.cat([nn.functional.layer_norm(layers[n], (384,)) for n in LAYERS], dim=-1).float().cpu()
-    features = []
-    for row, words in enumerate(messages):
-        owner = torch.tensor([-1 if word is None else word for word in batch.word_ids(row)])
-        belongs = (torch.arange(len(words))[:, None] == owner).float()  # (words, pieces)
-        features.append(belongs @ pieces[row] / belongs.sum(1, keepdim=True).clamp(min=1))
-    return features
+def _best_path(logits: Tensor, transitions: np.ndarray) -> list[int]:
+    """Viterbi."""
+    steps = logits.log_softmax(-1).numpy()
+    scores, earlier = steps[0], []
+    for step in steps[1:]:
+        earlier.append((onward := scores[:, None] + transitions).argmax(axis=0))
+        scores = onward.max(axis=0) + step
+    path = [int(scores.argmax())]
+    for choices in reversed(earlier):
+        path.append(int(choices[path[-1]]))
+    return path[::-1]

@@ -1,129 +1,107 @@
-"""Turns a message into a Question: the tagger marks the words, and the calendar and the library give them meaning."""
+"""From a message to what it means: the tagger marks the words, and the calendar and the library resolve them."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import date
 
 from albums.library import Library
-from albums.photo import Limits
-from assistant.language.marking import Marker
+from assistant.language.filters import FilterReader
+from assistant.language.follow_up import edited
 from assistant.language.periods import Calendar
-from assistant.language.tagger import Tagged, split_words
-from assistant.question import THAT, THEN, Kind, Order, Question, Role, Search, UnclearError, When
+from assistant.language.planner import Planner
+from assistant.language.references import WHICH_PHOTO, Turn
+from assistant.language.statements import Statements
+from assistant.language.tagging import Tagging
+from assistant.language.tags import Act, Part, Role, Span, Tagged, split_words
+from assistant.message import Ask, Chat, Feedback, Meaning
+from assistant.plan import LOOKING, Output, Plan, UnclearError
 
 MAX_MESSAGE_CHARACTERS = 500
-_DETERMINERS = re.compile(r"^((an?|the|that|this|those|these|my|our|any|some|all|of|his|her|their)( |$))+", re.I)
-_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
-_POINTING = re.compile(rf"\bthe ({'|'.join(_ORDINALS)}|last) (?:one|photo|picture)\b(?! (?:of|from|with)\b)", re.I)
-_EVERYTHING = re.compile(r"\b(all|every\w*|(my|our) (photos|pictures|pics|library))\b", re.I)
-_RECURRING = re.compile(r"\b(an?|every) (\w+day|weekend)\b|\b(\w{3,}(?<!holi)days|weekends)\b|\d ?[ap]m\b", re.I)
+WORTH_A_SECOND_LOOK = 0.03  # the chance of the parser's next reading
+_EVERYTHING = re.compile(r"\b(all|every\w*|(my|our) (photos|pictures|pics|library))\b", re.IGNORECASE)
+_CAN = "I can tell when, where, who, what and how many, rank and compare, recap a trip, or show you photos."
+_REPLIES = {
+    Act.GREETING: "Hello! Ask me about your photos, such as “when were we last at the beach?” or “show me 2019”.",
+    Act.THANKS: "Glad to help.",
+    Act.HELP: f"{_CAN} Say “that's wrong” for a second look, or tell me things: “this is Anna”, “it was in Lisbon”.",
+    Act.REMARK: "I've changed nothing. Ask me more, or to correct a photo, say for example “it was in Lisbon”.",
+    Act.UNKNOWABLE: f"Your photos can't tell me that. {_CAN}",
+    Act.COMMAND: "I only read your photos: I never change, delete or send them. The page can copy them to a folder.",
+    Act.FOREIGN: "I understand questions only in English. A single word in another language works as a search.",
+}
+_SMALL_TALK = (Act.GREETING, Act.THANKS, Act.REMARK, Act.FOREIGN, Act.UNKNOWABLE, Act.REJECT, Act.YES, Act.NO)
 
 
+@dataclass(frozen=True)
 class Understanding:
-    def __init__(self, marker: Marker, library: Library, today: Callable[[], date] = date.today) -> None:
-        self._marker = marker
-        self._library = library
-        self._today = today
+    tagging: Tagging
+    library: Library
+    find: Callable[[Plan], Sequence[int]]
+    today: Callable[[], date] = date.today
 
-    def read(self, message: str) -> Question:
+    def read(self, message: str, last: Turn | None = None) -> Meaning:
         if len(message) > MAX_MESSAGE_CHARACTERS:
             raise UnclearError(f"That message is too long: keep it under {MAX_MESSAGE_CHARACTERS} characters.")
         if not any(character.isalnum() for character in message):
-            return Question(Kind.OTHER)
-        tagged, position = self._marked(message)
-        question = Question(
-            tagged.kind,
-            self._search(tagged),
-            asked=_asked(tagged),
-            counted=" ".join(tagged.spans(Role.COUNTED)),
-            order=tagged.order,
-            grain=tagged.grain,
-            refers=tagged.refers,
-            checks_those=tagged.kind is Kind.EVER and bool(re.search(r"\b(was|is|were|are)\b", message, re.I)),
-            name=" ".join(tagged.spans(Role.NAME)),
-            position=position,
-        )
-        is_open = question.search == Search() and question.order is Order.ANY and not question.refers
-        if question.kind is Kind.SHOW and is_open and not _EVERYTHING.search(message):
-            raise UnclearError("I didn't catch what to look for. Name a thing, a place, a time or a person.")
-        return question
+            return Chat(_REPLIES[Act.HELP])
+        tagged = _as_meant(self.tagging.tag(message), message, last)
+        planner = Planner(FilterReader(self.library, self._calendar(tagged)), self.tagging.tagger.frame_words, last)
+        statements, intent = Statements(planner, self.find), tagged.intent
+        if isinstance(intent, Output):
+            also = " ".join(tagged.only(Part.ALSO).words)
+            return Ask(self._plan(planner, tagged, intent, message), also, self._next_reading(planner, tagged, message))
+        if intent in _REPLIES:
+            return Chat(_REPLIES[intent])
+        if intent in (Act.INSTEAD, Act.NARROW) and last:
+            return Ask(edited(tagged, last, planner))
+        if intent is Act.FACT:
+            return statements.fact(tagged)
+        if intent is Act.RECALL:
+            return statements.recall(tagged)
+        if intent is Act.CORRECT:
+            return statements.correction(tagged) or Feedback(Act.REJECT)
+        pointed = [photo for span in tagged.having(Role.REF) if last for photo in last.pointed_at(span.text) or ()]
+        number = re.search(r"\d{1,9}", message)
+        return Feedback(intent, pointed if intent is Act.DROP else (), int(number[0]) if number else None)
 
-    def _marked(self, message: str) -> tuple[Tagged, int | None]:
-        """The tags, and the position that the message points at: of a photo on screen, or of a correction."""
-        tagged = self._marker.mark(split_words(message))
-        if tagged.kind is Kind.UNDO:
-            number = re.search(r"\d{1,9}", message)
-            return tagged, int(number[0]) if number else None
-        ordinal = pointing[1].lower() if (pointing := _POINTING.search(message)) else ""
-        if ordinal in _ORDINALS[1:]:
-            that_one = self._marker.mark(split_words(_POINTING.sub("that photo", message)))
-            return replace(that_one, refers=True), _ORDINALS.index(ordinal)
-        # In a question, "the last one" is the latest in time.
-        return tagged, -1 if ordinal == "last" and tagged.kind in (Kind.CORRECT, Kind.NOT_THIS_PHOTO) else None
+    def _plan(self, planner: Planner, tagged: Tagged, output: Output, message: str) -> Plan:
+        plan = planner.plan(tagged, output)
+        if not (plan.filters or plan.picks or plan.sides or plan.many):
+            if output is Output.SHOW and not _EVERYTHING.search(message):
+                raise UnclearError("I didn't catch what to look for. Name a thing, a place, a time or a person.")
+            if output in LOOKING | {Output.WHEN, Output.GAP, Output.LENGTH, Output.WHETHER}:
+                raise UnclearError(WHICH_PHOTO)
+        return plan
 
-    def _search(self, tagged: Tagged) -> Search:
-        when, not_dates = self._when(tagged.spans(Role.TIME))
-        without = _bare(tagged.spans(Role.WITHOUT))
-        dates = [span for span in without if re.search(r"\d{4}", span)]
-        return Search(
-            subject=", ".join(dict.fromkeys(_bare(tagged.spans(Role.SUBJECT, Role.SCENE) + not_dates))),
-            occasion=" ".join(_bare(tagged.spans(Role.OCCASION))),
-            when=when,
-            places=tuple(_bare(tagged.spans(Role.PLACE))),
-            people=tuple(re.sub(r"'s$", "", name) for name in tagged.spans(Role.PERSON)),
-            written=" ".join(tagged.spans(Role.WRITTEN)),
-            without=tuple(span for span in without if span not in dates),
-            not_when=self._when(dates)[0],
-            before=self._anchor(tagged, Role.BEFORE),
-            after=self._anchor(tagged, Role.AFTER),
-        )
+    def _next_reading(self, planner: Planner, tagged: Tagged, message: str) -> Plan | None:
+        intent, chance = tagged.runner_up or (None, 0)
+        if isinstance(intent, Output) and chance >= WORTH_A_SECOND_LOOK:
+            with suppress(UnclearError):
+                if (plan := self._plan(planner, tagged, intent, message)).asked.strip("?") or intent not in LOOKING:
+                    return plan
+        return None
 
-    def _when(self, spans: list[str]) -> tuple[When | None, list[str]]:
-        """The time limit, and the spans that were no dates after all ("at dusk")."""
-        if not spans or spans[0].lower() in ("then", "that day"):
-            return THEN if spans else None, []
-        if _RECURRING.search(" ".join(spans)):
-            raise UnclearError("I can't search by weekday or hour. Give me a day, a month or a year.")
-        calendar = Calendar(self._today(), self._library.years())
-        for words in [" ".join(spans), *sorted(spans, key=len, reverse=True)]:
-            if when := calendar.read(words):
-                return self._likelier(when, replace(calendar, month_first=True).read(words)), []
-        if mistyped := next((span for span in spans if re.search(r"\d", span)), None):
-            raise UnclearError(f"I can't read “{mistyped}” as a date. Try a form like 30 April 2022.")
-        return None, spans
-
-    def _likelier(self, day_first: When, month_first: When | None) -> When:
-        """03/04/2022 is 3 April, unless only 4 March has photos."""
-        if day_first.note and month_first and not self._library.select(Limits(day_first.periods)):
-            return month_first if self._library.select(Limits(month_first.periods)) else day_first
-        return day_first
-
-    def _anchor(self, tagged: Tagged, role: Role) -> Search | None:
-        """The event in "before the wedding in 2019", read as a search of its own."""
-        if not (spans := tagged.spans(role)):
-            return None
-        if tagged.kind is Kind.INSTEAD or spans[0].lower() in ("that", "this", "then", "it"):
-            return THAT
-        clause = re.match(r"(we|i)\b", spans[0], re.IGNORECASE)
-        inner = self._marker.mark(split_words(f"When was {'it that ' if clause else ''}{spans[0]}?"))
-        unnested = tuple(Role.OTHER if each in (Role.BEFORE, Role.AFTER) else each for each in inner.roles)
-        return self._search(replace(inner, roles=unnested))
+    def _calendar(self, tagged: Tagged) -> Calendar:
+        calendar = Calendar(self.today(), self.library.years())
+        stated = [days.periods[-1].last for span in tagged.having(Role.TODAY) if (days := calendar.read(span.text))]
+        return replace(calendar, today=stated[0]) if stated else calendar
 
 
-def _bare(spans: list[str]) -> list[str]:
-    return [bare for span in spans if (bare := _DETERMINERS.sub("", span))]
-
-
-def _asked(tagged: Tagged) -> str:
-    """The question for a reader, who sees one photo and knows neither its date nor who is in it."""
-    roles = (Role.ASK, Role.SUBJECT, Role.COUNTED)
-    speaks_of_person = Role.SUBJECT not in tagged.roles
-    words, previous = [], Role.OTHER
-    for word, role in zip(tagged.words, tagged.roles, strict=True):
-        if role in roles:
-            words.append(word)
-        elif role is Role.PERSON and previous is Role.ASK and speaks_of_person:
-            words.append("the person")
-        previous = role
-    return f"{' '.join(words).replace(' ,', ',').strip(' ,.?')}?"
+def _as_meant(tagged: Tagged, message: str, last: Turn | None) -> Tagged:
+    """What the tagger cannot know: whether there is an answer to go on from."""
+    intent, words = tagged.intent, split_words(message.strip(" ?!."))
+    if intent is Act.FACT and message.rstrip().endswith("?"):
+        return replace(tagged, intent=Act.RECALL)
+    if intent is Act.CORRECT and message.rstrip().endswith("?"):
+        that = () if tagged.having(Role.REF, Role.SEE) else (Span(("that",), Role.REF),)
+        return replace(tagged, intent=Output.WHETHER, spans=(*that, *tagged.spans))
+    if intent in (Act.INSTEAD, Act.NARROW) and not last:
+        return replace(tagged, intent=Output.SHOW)
+    is_unsure = tagged.chance < 0.9 or intent is Act.FOREIGN
+    if intent in _SMALL_TALK and len(words) == 1 and is_unsure and (len(words[0]) > 3 or not words[0].isascii()):
+        return Tagged(Output.SHOW, (Span(tuple(words), Role.SEE),))
+    if intent is Act.REMARK and not last and tagged.runner_up and tagged.runner_up[0] is Output.SHOW and is_unsure:
+        return replace(tagged, intent=Output.SHOW)
+    return tagged

@@ -1,165 +1,244 @@
-"""Finds the photos that a search means: limits first, then the occasion, then the subject."""
+"""Finds the photos that a plan means: the limits first, then the occasion, then what must be seen."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import timedelta
 
-from albums.library import Library
-from albums.overview import away_from_home
-from albums.photo import Limits, Period, Photo
-from assistant.question import Order, Search
-from assistant.search.membership import Effort, Match, Membership, Sifted
-from assistant.search.names import Names
-from assistant.search.timeline import OCCASION_GAP, TRIP_GAP, runs, span
-from pretrained.english import singular
-from pretrained.words import fold
+from albums.photo import Period
+from assistant.plan import (
+    LOOKING,
+    PLACE_UNITS,
+    AnyOf,
+    At,
+    Beside,
+    During,
+    Filter,
+    Has,
+    Not,
+    Occasion,
+    Output,
+    Perhaps,
+    Plan,
+    Says,
+    Shows,
+    UnclearError,
+    Unit,
+    Whereabouts,
+)
+from assistant.search import limits
+from assistant.search.found import OCCASION_GAP, Found
+from assistant.search.groups import Grouping
+from assistant.search.membership import MAX_CHECKS, SURE, Effort, Membership, Sifted
+from assistant.wording import say_days, say_filters
 
-_TRAVEL = frozenset(["trip", "holiday", "vacation", "visit", "stay", "weekend", "journey", "getaway", "time", "travel"])
-
-
-@dataclass(frozen=True)
-class Found:
-    """The photos that match, best first, and those that nearly did."""
-
-    search: Search
-    matches: tuple[Match, ...] = ()
-    doubtful: tuple[Match, ...] = ()
-    cut_short: bool = False  # some photos that might match were not checked
-
-    @property
-    def photos(self) -> list[Photo]:
-        return [match.photo for match in self.matches]
-
-    @property
-    def gap(self) -> timedelta | None:
-        """The longest pause within one of the occasions that this search finds."""
-        if self.search.subject:
-            return None
-        return OCCASION_GAP if _seen_occasion(self.search) else TRIP_GAP
+HEDGE = 2.0  # what a hedged limit adds to the rank of the photos within it
+OWN_DETAIL, EVENT_DETAIL = 0.3, 0.3  # weights of a remembered detail, in the photo itself and elsewhere in its event
+AS_GOOD = 2.0  # in rank: with details to go by, only matches this near the best are the one remembered
+_OF_ONE = LOOKING | {Output.WHEN, Output.WHERE, Output.WHETHER, Output.LENGTH, Output.GAP, Output.DETAIL}
 
 
 class PhotoFinder:
-    def __init__(self, library: Library, membership: Membership) -> None:
-        self._library = library
+    def __init__(self, grouping: Grouping, membership: Membership) -> None:
+        self.grouping = grouping
+        self._library = grouping.library
         self._membership = membership
-        self._names = Names(library)
 
-    def find(self, search: Search, effort: Effort) -> Found:
-        among, landmarks = self._within_limits(search, effort.order)
-        if landmarks:  # a place that no photo is located at or tagged with may still be seen in one
-            known = tuple(place for place in search.places if place not in landmarks)
-            search = replace(search, places=known, subject=", ".join(filter(None, [search.subject, *landmarks])))
-        cut_short = False
-        best_first: dict[int, Match] = {}
-        if occasion := _seen_occasion(search):
-            outings = self._outings(occasion, among, replace(effort, wanted=None) if search.subject else effort)
-            best_first, cut_short = {match.photo.id: match for match in outings.matches}, outings.cut_short
-            among = [id for id in among if id in best_first]
-            if not among:
-                return Found(search, (), () if search.subject else outings.doubtful, cut_short)
-        elif search.occasion and not search.places:
-            among = list(filter(away_from_home(self._library).__contains__, among))
-        if search.subject:
-            wanted = replace(effort, wanted=None) if search.without else effort
-            sifted = self._membership.sift(search.subject, among, wanted)
-        else:
-            plain = [Match(photo) for photo in self._library.photos(among)]
-            sifted = Sifted(tuple(best_first.values()) or tuple(plain))
-        for thing in search.without:
-            sifted = self._without(thing, sifted, effort)
-        return Found(search, sifted.matches, sifted.doubtful, cut_short or sifted.cut_short)
+    def find(self, plan: Plan, rejections: int = 0, checks: int = MAX_CHECKS) -> Found:
+        """Before the picks. A photo that would supply an answer is checked, and if it fails, so is the next."""
+        effort = _effort(plan, rejections, checks)
+        found = self._filtered(plan, effort)
+        for _ in range(2 * MAX_CHECKS):
+            if not (suppliers := [id for id in _suppliers(found, rejections) if id in found.unchecked]):
+                return found
+            self._membership.check(found.unchecked[suppliers[0]], suppliers[0])
+            found = self._filtered(plan, replace(effort, checks=0))
+        return replace(found.keeping(set(found.ids) - set(found.unchecked)), is_estimate=True)
 
-    def _within_limits(self, search: Search, order: Order) -> tuple[list[int], list[str]]:
-        """The ids that the dates, places and names allow, and the places that mean nothing to the library."""
-        among = self._library.select() if search.among is None else list(search.among)
-        allowed = [self._names.showing(person) for person in search.people]
-        landmarks = []
-        for place in search.places:
-            if (there := self._names.at(place)) or self._names.is_place(place):
-                allowed.append(there)
-            else:
-                landmarks.append(place)
-        if search.written:
-            allowed.append(self._library.with_words(search.written, ("read_text", "caption")))
-        if search.when:
-            allowed.append(self._during(*search.when.periods))
-        if search.not_when:
-            allowed.append(self._during(Period(date.min, date.max)) - self._during(*search.not_when.periods))
-        for anchor, is_before in ((search.before, True), (search.after, False)):
-            if anchor:
-                allowed.append(self._beside(anchor, is_before, same_day=order is Order.ANY))
-        for ids in allowed:
-            among = [id for id in among if id in ids]
-        return among, landmarks
+    def picked(self, plan: Plan) -> Found:
+        return self.find(plan).after_picks()
 
-    def _during(self, *periods: Period) -> set[int]:
-        return set(self._library.select(Limits(periods))) if periods else set()
+    def _filtered(self, plan: Plan, effort: Effort) -> Found:
+        found = Found(plan, self.grouping, self._library.select())
+        is_seen = plan.has(Shows)
+        # A wrong idea of where home is must not hide a thing.
+        filters = [Perhaps(each) if is_seen and isinstance(each, Whereabouts) else each for each in plan.filters]
+        hedges = [each.filter for each in filters if isinstance(each, Perhaps)]
+        hedged = [self._narrowed(found, each, effort, {}).ids for each in hedges]
+        favour: dict[int, float] = defaultdict(float)
+        for id in (id for ids in hedged if is_seen for id in ids):
+            favour[id] += HEDGE
+        firm = sorted((each for each in filters if not isinstance(each, Perhaps)), key=_cost)
+        for each in firm:
+            is_last = each is firm[-1]
+            found = self._narrowed(found, each, effort if is_last else replace(effort, wanted=None), favour)
+        for hedge, ids in zip(hedges, hedged, strict=True):
+            inside = found.keeping(ids)
+            if inside.ids and (not is_seen or found.best_first()[0] in inside.ids):
+                found = inside
+            elif found.ids:
+                found = replace(found, notes=(*found.notes, f"It doesn't seem to be{say_filters([hedge])}."))
+        return self._with_every_option(found, effort)
 
-    def _beside(self, anchor: Search, is_before: bool, same_day: bool) -> set[int]:
-        """The photos before or after an event. "The next time" means another day, so `same_day` is off for that."""
-        event = next(iter(occasions(self.find(anchor, Effort(wanted=1)), Order.ANY)), [])
-        if not (days := span(event)):
-            return set()
-        edge, day = (days.first if is_before else days.last), timedelta(1)
-        found = self._during(Period(date.min, edge - day) if is_before else Period(edge + day, date.max))
-        times = [photo.taken for photo in event if photo.taken and "T" in photo.taken]
-        if same_day and len(times) == len(event):
-            for photo in self._library.photos(list(self._during(Period(edge, edge)))):
-                taken = photo.taken or ""
-                if "T" in taken and (taken < min(times) if is_before else taken > max(times)):
-                    found.add(photo.id)
+    def _narrowed(self, found: Found, each: Filter, effort: Effort, favour: Mapping[int, float]) -> Found:
+        match each:
+            case Shows():
+                return self._showing(found, each, effort, favour)
+            case Occasion():
+                return self._at_occasion(found, each, effort)
+            case AnyOf(options):
+                return _joined(found, [self._narrowed(found, option, effort, favour) for option in options])
+            case Not(denied):
+                return self._without(found, denied, effort)
+            case Perhaps(hedged):
+                return self._narrowed(found, hedged, effort, favour)
+            case Beside():
+                return self._beside(found, each)
+            case Says(words):
+                return found.keeping(self._library.with_words(words, ("read_text", "caption")))
+        return found.keeping(limits.within(self._library, each))
+
+    def _showing(self, found: Found, shows: Shows, effort: Effort, favour: Mapping[int, float]) -> Found:
+        """The details of a recollection are scored apart, and an event's photos speak for each other."""
+        favour = defaultdict(float, favour)
+        events = self._library.facet("event", found.ids) if shows.extras else {}
+        for extra in shows.extras:
+            glances = self._membership.subject_odds.glance(extra, found.ids, -2 * SURE, effort.screenshots)
+            support = {id: min(odds, SURE) + 2 * SURE for id, odds in glances.items()}
+            by_event = {events.get(id, -id): support[id] for id in sorted(support, key=support.__getitem__)}
+            for id in (id for id in found.ids if events.get(id, -id) in by_event):
+                favour[id] += OWN_DETAIL * support.get(id, 0) + EVENT_DETAIL * by_event[events.get(id, -id)]
+        seen = _judged(found, shows.phrase, self._membership.sift(shows.phrase, found.ids, effort, favour))
+        if shows.extras and seen.ids:
+            best = max(seen.ranks[id] for id in seen.ids)
+            return seen.keeping([id for id in seen.ids if seen.ranks[id] >= best - 2 * AS_GOOD])
+        return seen
+
+    def _at_occasion(self, found: Found, occasion: Occasion, effort: Effort) -> Found:
+        """A photo that shows the occasion speaks for every photo of its event."""
+        sifted = self._membership.sift(occasion.phrase, found.ids, replace(effort, wanted=None, by_event=True))
+        events = self._library.facet("event", found.ids)
+        witnesses = {events.get(id, -id): id for id in sorted(sifted.odds, key=sifted.odds.__getitem__)}
+        spoken_for = {id: witnesses[event] for id in found.ids if (event := events.get(id, -id)) in witnesses}
+        whole = Sifted(
+            {id: sifted.odds[witness] for id, witness in spoken_for.items()},
+            {id: sifted.ranks[witness] - 1e-3 * (id != witness) for id, witness in spoken_for.items()},
+            sifted.unchecked.intersection(witnesses.values()),
+            sifted.is_estimate,
+        )
+        there = _judged(found, occasion.phrase, whole)
+        if not found.plan.has(Shows):
+            return there
+        if not there.ids and not occasion.phrase.islower():  # no photo need show that it is from "ACL 2024"
+            return replace(found, notes=(*found.notes, f"I can't tell whether it is from “{occasion.phrase}”."))
+        # The thing asked about may be from a day of the safari on which nothing looks like one.
+        spans = filter(None, (self.grouping.span(group.ids) for group in there.groups(Unit.OCCASION)))
+        reach = OCCASION_GAP if len(set(map(events.get, there.ids))) > 1 else timedelta(0)
+        days = tuple(Period(span.first - reach, span.last + reach) for span in spans)[:200]
+        return found.keeping(limits.within(self._library, During(days, "")).union(there.ids))
+
+    def _without(self, found: Found, denied: Filter, effort: Effort) -> Found:
+        having = self._narrowed(Found(Plan(Output.SHOW, (denied,)), self.grouping, found.ids), denied, effort, {})
+        known = limits.knowable(self._library, denied)
+        rest = found.keeping((set(found.ids) if known is None else known) - set(having.ids))
+        against = {id: min(found.odds.get(id, -odds), -odds) for id, odds in having.odds.items()}
+        return replace(rest, odds={**found.odds, **against}, is_estimate=found.is_estimate or having.is_estimate)
+
+    def _beside(self, found: Found, limit: Beside) -> Found:
+        anchor = self.picked(limit.anchor)
+        if not anchor.ids:
+            raise UnclearError(f"I found no photos{say_filters(limit.anchor.filters)}, so I can't tell when that was.")
+        is_one = anchor.occasions and not anchor.picked and (anchor.ranks or limit.side != "during")
+        ids = anchor.occasions[0].ids if is_one and limit.unit is not Unit.PHOTO else anchor.ids
+        allowed = limits.beside(self.grouping, limit, ids)
+        for pick in found.plan.picks[:1] if limit.side != "during" else ():  # the next town is another town
+            is_again = pick.unit is Unit.OCCASION and pick.label != "nearest"
+            if is_again or pick.unit in PLACE_UNITS | {Unit.TRIP}:
+                values = self.grouping.values(Unit.EVENT if is_again else pick.unit, self._library.select())
+                own = {values[id] for id in ids if id in values}
+                allowed = {id for id in allowed if values.get(id) not in own}
+        if is_one and anchor.occasions[1:] and (days := self.grouping.span(ids)):
+            found = replace(found, notes=(*found.notes, f"I went by the time {say_days(days)}."))
+        return found.keeping(allowed)
+
+    def _with_every_option(self, found: Found, effort: Effort) -> Found:
+        """ "Both" keeps the groups that have photos of every option. A plain "and" prefers them for a single answer."""
+        plan = found.plan
+        for each in (each for each in plan.filters if isinstance(each, AnyOf) and each.link != "or"):
+            is_single = plan.output in _OF_ONE and not (plan.many or plan.picks)
+            if not found.ids or (each.link == "and" and not is_single):
+                continue
+            options = [set(self._narrowed(found, option, effort, {}).ids) for option in each.options]
+            if plan.output is Output.WHETHER:
+                missing = [option for option, ids in zip(each.options, options, strict=True) if not ids]
+                notes = [f"There are none{say_filters([option])}." for option in missing]
+                firsts = {found.best_first(list(ids))[0]: 1e3 for ids in options if ids}  # evidence for each
+                found = replace(found, ids=[] if missing else found.ids, notes=(*found.notes, *notes))
+                found = replace(found, ranks={**found.ranks, **firsts})
+                continue
+            groups = found.groups(_unit_of_both(plan, each))
+            whole = {id for group in groups if all(ids.intersection(group.ids) for ids in options) for id in group.ids}
+            found = found.keeping(whole) if whole or each.link == "both" else found
         return found
 
-    def _outings(self, occasion: str, among: Sequence[int], effort: Effort) -> Sifted:
-        """A photo that shows the occasion speaks for every photo of its event."""
-        sifted = self._membership.sift(occasion, among, replace(effort, wanted=None, by_event=True))
-        allowed, seen = set(among), set()
 
-        def whole_events(matches: Sequence[Match]) -> tuple[Match, ...]:
-            members = []
-            for match in matches:
-                event = match.photo.event
-                neighbours = [] if event is None else self._library.event_photos(event)
-                ids = [id for id in dict.fromkeys([match.photo.id, *neighbours]) if id in allowed and id not in seen]
-                seen.update(ids)
-                members += [replace(match, photo=photo) for photo in self._library.photos(ids)]
-            return tuple(members)
-
-        return Sifted(whole_events(sifted.matches), whole_events(sifted.doubtful), sifted.cut_short)
-
-    def _without(self, thing: str, sifted: Sifted, effort: Effort) -> Sifted:
-        ids = [match.photo.id for match in sifted.matches]
-        if self._names.is_person(thing):
-            named = self._names.showing(thing)
-            return replace(sifted, matches=tuple(match for match in sifted.matches if match.photo.id not in named))
-        if fold(thing) in self._library.place_names():  # a photo with no location is not known to be elsewhere
-            there = self._names.at(thing)
-            elsewhere = (match for match in sifted.matches if match.photo.place and match.photo.id not in there)
-            return replace(sifted, matches=tuple(elsewhere))
-        showing = self._membership.sift(thing, ids, Effort(thorough=effort.thorough))
-        against = {match.photo.id: -match.odds for match in showing.matches + showing.doubtful}
-        weighed = [
-            replace(match, odds=min(match.odds, against.get(match.photo.id, match.odds))) for match in sifted.matches
-        ]
-        return Sifted(
-            tuple(match for match in weighed if match.odds > 0),
-            sifted.doubtful + tuple(match for match in weighed if match.odds <= 0),
-            sifted.cut_short or showing.cut_short,
-        )
+def _unit_of_both(plan: Plan, both: AnyOf) -> Unit:
+    if plan.unit not in (None, Unit.PHOTO):
+        return plan.unit or Unit.PHOTO
+    if plan.output in (Output.SHOW, Output.COUNT):
+        return Unit.DECADE if isinstance(both.options[0], At | During) else Unit.PHOTO
+    return {Output.WHERE: Unit.TOWN, Output.WHO: Unit.PERSON}.get(plan.output, Unit.OCCASION)
 
 
-def occasions(found: Found, order: Order) -> list[list[Photo]]:
-    """The dated matches, an occasion at a time: in the order asked for, else the best match first, else the latest."""
-    groups = runs(found.photos, found.gap)
-    rank = {match.photo.id: match.rank for match in found.matches}
-    groups = [sorted(group, key=lambda photo: -rank[photo.id]) for group in groups]
-    if order is Order.FIRST:
-        return groups
-    if order is Order.LAST:
-        return groups[::-1]
-    return sorted(groups, key=lambda group: rank[group[0].id])[::-1]
+def _effort(plan: Plan, rejections: int, checks: int) -> Effort:
+    wanted, latest_first = (1 + rejections if plan.output in _OF_ONE and not plan.many else None), None
+    for pick in plan.picks[:1]:
+        is_by_time = pick.order.by is Unit.TIME and pick.unit in (Unit.PHOTO, Unit.OCCASION)
+        wanted = pick.start + pick.count + rejections if is_by_time else None
+        latest_first = pick.order.descending if is_by_time else None
+    asks_for_them = any(each.condition.values == ("screenshot",) for each in plan.every(Has))
+    screenshots = asks_for_them or plan.output is Output.READ or plan.has(Says)
+    return Effort(wanted, latest_first, rejections > 0, checks=checks, screenshots=screenshots)
 
 
-def _seen_occasion(search: Search) -> str:
-    """Nothing in a photo shows that it is from a trip: only its date and place do."""
-    return "" if singular(fold(search.occasion)) in _TRAVEL else search.occasion
+def _suppliers(found: Found, rejections: int) -> list[int]:
+    """The photos on which the answer and its runners-up would rest."""
+    if not found.unchecked:
+        return []
+    if found.plan.picks:
+        groups = [each.group for skipped in range(rejections + 1) for each in found.after_picks(skipped).picked[:3]]
+        return [found.best_first(group.ids)[0] for group in groups]
+    leaders = [found.best_first(group.ids)[0] for group in found.occasions[: rejections + 1]]
+    return [*found.best_first()[:1], *leaders]
+
+
+def _cost(each: Filter) -> int:
+    if isinstance(each, AnyOf):
+        return max(map(_cost, each.options))
+    if isinstance(each, Not):
+        return 3 * bool(_cost(each.filter))
+    return {Occasion: 1, Shows: 2}.get(type(each), 0)
+
+
+def _judged(found: Found, phrase: str, sifted: Sifted) -> Found:
+    odds = {id: min(odds, found.odds.get(id, odds)) for id, odds in sifted.odds.items()}
+    return replace(
+        found.keeping([id for id, value in odds.items() if value > 0]),
+        odds=odds,
+        ranks={id: rank + found.ranks.get(id, 0) for id, rank in sifted.ranks.items()},
+        unchecked={**found.unchecked, **{id: phrase for id in sifted.unchecked if odds[id] > 0}},
+        is_estimate=found.is_estimate or sifted.is_estimate,
+    )
+
+
+def _joined(found: Found, options: Sequence[Found]) -> Found:
+    def highest(mappings: list[Mapping[int, float]]) -> dict[int, float]:
+        return dict(sorted((pair for mapping in mappings for pair in mapping.items()), key=lambda pair: pair[1]))
+
+    return replace(
+        found.keeping({id for option in options for id in option.ids}),
+        odds=highest([option.odds for option in options]),
+        ranks=highest([option.ranks for option in options]),
+        unchecked={id: phrase for option in options for id, phrase in option.unchecked.items()},
+        is_estimate=any(option.is_estimate for option in options),
+    )

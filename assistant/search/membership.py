@@ -1,111 +1,152 @@
-"""Decides which photos really show a thing: a glance at all of them, then a check of those in doubt."""
+"""Decides which photos really show a thing: a glance at all of them, then a check of those that matter most.
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+All figures here are log-odds that a photo shows the thing.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit
 
 from albums.library import Library
-from albums.photo import Photo
-from assistant.question import Order
 from assistant.search.subject_odds import SubjectOdds
-from pretrained.words import fold
+from pretrained.english import gist
+from pretrained.recent import Recent
 
-CERTAIN = 10.0  # all figures here are log-odds that a photo shows the thing
-SURE = 3.0  # at a glance; no check is needed
-HOPELESS = -4.5  # at a glance; no check is worth it
-MAX_CHECKS = 12  # for each phrase, however large the library
+SURE = 3.0  # no check is needed, unless the photo supplies the answer
+HOPELESS = -4.5  # no check is worth it
+PLAUSIBLE = -3.0  # an estimate leaves out the long tail below it
+MAX_CHECKS = 12  # for each phrase while someone waits, however large the library
 MAX_THOROUGH_CHECKS = 4
+PHRASES_DIFFER = 2.5  # the standard deviation of how far a phrase's glances are off
 
 
 @dataclass(frozen=True)
 class Effort:
-    wanted: int | None = None  # checking stops at this many matches
-    order: Order = Order.ANY  # which end of time to start from
+    wanted: int | None = None  # checking stops at this many matching events; None wants all
+    latest_first: bool | None = None  # which end of time matters, if one does
     thorough: bool = False  # the second look
     by_event: bool = False  # one match an event is enough
-
-
-@dataclass(frozen=True)
-class Match:
-    photo: Photo
-    odds: float = CERTAIN
-    rank: float = 0.0  # how well it fits, among photos that all show the thing
+    checks: int = MAX_CHECKS
+    screenshots: bool = False  # they are no sightings
 
 
 @dataclass(frozen=True)
 class Sifted:
-    matches: tuple[Match, ...] = ()  # best first
-    doubtful: tuple[Match, ...] = ()
-    cut_short: bool = False
+    odds: dict[int, float] = field(default_factory=dict)
+    ranks: dict[int, float] = field(default_factory=dict)
+    unchecked: frozenset[int] = frozenset()
+    is_estimate: bool = False
 
 
 class Membership:
     def __init__(self, library: Library, subject_odds: SubjectOdds) -> None:
         self._library = library
-        self._subject_odds = subject_odds
+        self.subject_odds = subject_odds
+        self._checked: Recent[dict[str, float]] = Recent(256)  # by phrase, then by digest
 
-    def sift(self, phrase: str, among: Sequence[int], effort: Effort) -> Sifted:
-        denied = self._denied(phrase) | (set() if "screenshot" in phrase.lower() else self._library.screenshots())
+    def sift(self, phrase: str, among: Sequence[int], effort: Effort, favour: Mapping[int, float] = {}) -> Sifted:
+        """`among` is in time order. `favour` raises a photo's rank and its turn to be checked, but not its odds."""
+        denied = self._denied(phrase)
         allowed = [id for id in among if id not in denied] if denied else among
-        glances = self._subject_odds.glance(phrase, allowed, HOPELESS - effort.thorough)
-        photos = self._library.photos(list(glances))
-        queue = _in_order([Match(photo, glances[photo.id], glances[photo.id]) for photo in photos], effort.order)
-        weighed, cut_short = self._check(phrase, queue, effort)
-        if effort.thorough:
-            weighed = self._look_again(phrase, weighed)
-        weighed.sort(key=lambda match: -match.rank)
-        return Sifted(
-            tuple(match for match in weighed if match.odds > 0),
-            tuple(sorted((match for match in weighed if match.odds <= 0), key=lambda match: -match.odds)),
-            cut_short,
-        )
+        glances = self.subject_odds.glance(phrase, allowed, HOPELESS - effort.thorough, effort.screenshots)
+        ids = list(filter(glances.__contains__, allowed))
+        case = _Case(self._library, ids, glances, favour, self._checked.remember(phrase, dict))
+        for _ in range(effort.checks):
+            if (at := case.next_to_check(effort)) is None:
+                break
+            case.checked[at] = self.check(phrase, ids[at], glances[ids[at]])
+        sifted = case.verdict(effort)
+        return self._looked_again(phrase, sifted) if effort.thorough else sifted
 
-    def _check(self, phrase: str, queue: list[Match], effort: Effort) -> tuple[list[Match], bool]:
-        weighed: list[Match] = []
-        checks, matches, cut_short = 0, 0, False
-        events = set()
-        for match in queue:
-            is_needed = matches < (effort.wanted or math.inf) and match.photo.event not in events
-            if is_needed and match.odds < SURE:
-                if checks < MAX_CHECKS:
-                    odds = self._subject_odds.check(phrase, match.photo, match.odds)
-                    match, checks = Match(match.photo, odds, (match.rank + odds) / 2), checks + 1
-                else:
-                    cut_short = cut_short or match.odds > -1 or weighed[-1].odds > 0
-            weighed.append(match)
-            if match.odds > 0:
-                matches += 1
-                events |= {match.photo.event} - {None} if effort.by_event else set()
-        return weighed, cut_short
+    def check(self, phrase: str, id: int, glance: float | None = None) -> float:
+        """The result is kept, and counts in every later sifting for the phrase."""
+        if glance is None:
+            glance = self.subject_odds.glance(phrase, [id], -np.inf, True).get(id, HOPELESS)
+        odds = HOPELESS
+        for photo in self._library.photos([id]):
+            odds = self._checked.remember(phrase, dict)[photo.digest] = self.subject_odds.check(phrase, photo, glance)
+        return odds
 
-    def _look_again(self, phrase: str, weighed: list[Match]) -> list[Match]:
-        """The slow witnesses see the photos whose case is most open."""
-        weighed = sorted(weighed, key=lambda match: abs(match.odds))
-        open_cases = [match for match in weighed[:MAX_THOROUGH_CHECKS] if abs(match.odds) < SURE]
-        shifts = self._subject_odds.look_again(phrase, [match.photo for match in open_cases])
-        again = [replace(m, odds=m.odds + by, rank=m.rank + by / 2) for m, by in zip(open_cases, shifts, strict=True)]
-        return again + [match for match in weighed if match not in open_cases]
+    def _looked_again(self, phrase: str, sifted: Sifted) -> Sifted:
+        """The slow readers see the photos whose case is most open."""
+        closest = sorted(sifted.odds, key=lambda id: abs(sifted.odds[id]))[:MAX_THOROUGH_CHECKS]
+        photos = self._library.photos([id for id in closest if abs(sifted.odds[id]) < SURE])
+        for photo, shift in zip(photos, self.subject_odds.look_again(phrase, photos), strict=True):
+            sifted.odds[photo.id] += shift
+            sifted.ranks[photo.id] += shift / 2
+        return sifted
 
     def _denied(self, phrase: str) -> set[int]:
         """The photos of which the user has said that they don't show it."""
-        return {
-            id
-            for correction in self._library.corrections.all()
-            if correction.kind == "not_subject" and _gist(correction.value) == _gist(phrase)
-            for id in correction.photo_ids
-        }
+        corrections = self._library.corrections.of_kind("not_subject")
+        return {id for each in corrections if gist(each.value) == gist(phrase) for id in each.photo_ids}
 
 
-def _in_order(matches: list[Match], order: Order) -> list[Match]:
-    """For "first" and "last", the likely ones go by date, so that the long tail cannot use up the checks."""
-    best_first = sorted(matches, key=lambda match: -match.odds)
-    if order is Order.ANY:
-        return best_first
-    reach = sum(match.odds >= SURE for match in matches) + MAX_CHECKS
-    dated = [match for match in best_first[:reach] if match.photo.taken]
-    by_date = sorted(dated, key=lambda match: match.photo.taken or "", reverse=order is Order.LAST)
-    return by_date + [match for match in best_first[:reach] if not match.photo.taken] + best_first[reach:]
+class _Case:
+    """The candidates for one phrase, in time order, and what is known of each."""
+
+    def __init__(
+        self,
+        library: Library,
+        ids: Sequence[int],
+        glances: Mapping[int, float],
+        favour: Mapping[int, float],
+        checked: Mapping[str, float],
+    ) -> None:
+        digests, events, times = (library.facet(name, ids) for name in ("digest", "event", "time"))
+        self._ids = ids
+        self._glances = np.array([glances[id] for id in ids])
+        self._favour = np.array([favour.get(id, 0.0) for id in ids])
+        self._events = np.array([events.get(id, -id) for id in ids])
+        self._is_dated = np.array([id in times for id in ids], bool)
+        self.checked = np.array([checked.get(digests.get(id, ""), np.nan) for id in ids])
+
+    def next_to_check(self, effort: Effort) -> int | None:
+        """The photo that is likeliest to change the answer."""
+        odds, matched = self._odds(), self.checked > 0
+        is_open = np.isnan(self.checked) & (odds > HOPELESS - effort.thorough)
+        if effort.by_event or effort.wanted:
+            is_open &= ~np.isin(self._events, self._events[matched])
+        if not effort.wanted:
+            weakest = _best(-odds, is_open & (odds >= SURE))  # look-alikes can all seem sure
+            is_vouched_for = weakest is None or (matched & (self._glances <= self._glances[weakest])).any()
+            return _best(odds, is_open & (odds < SURE)) if is_vouched_for else weakest
+        if effort.latest_first is None or not self._is_dated.any():
+            is_enough = len(set(self._events[matched])) >= effort.wanted
+            rivals = self._glances + self._favour > (self._ranks()[matched].max() if is_enough else -np.inf)
+            return _best(odds + self._favour, is_open & rivals & (odds > (0 if is_enough else -np.inf)))
+        nearness = np.arange(len(odds)) * (1 if effort.latest_first else -1)
+        ends = sorted({self._events[at]: nearness[at] for at in np.flatnonzero(matched & self._is_dated)}.values())
+        is_open &= self._is_dated & (nearness > (ends[-effort.wanted] if len(ends) >= effort.wanted else -np.inf))
+        return _best(nearness, is_open & (odds > 0)) if (is_open & (odds > 0)).any() else _best(odds, is_open)
+
+    def verdict(self, effort: Effort) -> Sifted:
+        odds, is_open = self._odds(), np.isnan(self.checked)
+        in_doubt = is_open & (odds > PLAUSIBLE) & (odds < SURE)
+        if effort.wanted or effort.by_event:
+            is_estimate = self.next_to_check(effort) is not None and bool((in_doubt & (odds > -1)).any())
+        elif is_estimate := float(expit(-abs(odds[in_doubt])).sum()) >= 0.5:
+            # As many of the unchecked count as are expected to match.
+            expected = round(float(expit(odds[is_open & (odds > PLAUSIBLE)]).sum()))
+            likeliest_first = np.flatnonzero(is_open)[np.argsort(-odds[is_open], kind="stable")]
+            counted, left_out = np.split(likeliest_first, [expected])
+            odds[counted], odds[left_out] = np.maximum(odds[counted], 0.01), np.minimum(odds[left_out], -0.01)
+        by_id = [dict(zip(self._ids, each.tolist(), strict=True)) for each in (odds, self._ranks())]
+        return Sifted(by_id[0], by_id[1], frozenset(np.array(self._ids)[is_open].tolist()), is_estimate)
+
+    def _ranks(self) -> np.ndarray:
+        return np.where(np.isnan(self.checked), self._glances, (self._glances + self.checked) / 2) + self._favour
+
+    def _odds(self) -> np.ndarray:
+        """The checked photos calibrate the rest: where glances proved too hopeful for this phrase, all are lowered."""
+        is_checked = ~np.isnan(self.checked)
+        seen, glances = expit(self.checked[is_checked]), self._glances[is_checked]
+        shift = brentq(lambda by: (seen - expit(glances + by)).sum() - by / PHRASES_DIFFER**2, -1e4, 1e4)
+        return np.where(is_checked, self.checked, self._glances + shift)
 
 
-def _gist(phrase: str) -> list[str]:
-    return [word.removesuffix("s") for word in fold(phrase).split()]
+def _best(scores: np.ndarray, among: np.ndarray) -> int | None:
+    return int(np.where(among, scores, -np.inf).argmax()) if among.any() else None

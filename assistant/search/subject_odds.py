@@ -17,6 +17,7 @@ from assistant.readers.yes import chance_of_yes
 from assistant.second_look.top_five import TopFive
 from assistant.toolbox import Toolbox
 from pretrained.blip import Blip
+from pretrained.cache import SHARED
 from pretrained.english import content_words
 from pretrained.smolvlm import SmolVLM
 from pretrained.words import fold
@@ -37,6 +38,7 @@ NAMED = 4.0  # the least odds of a photo whose owner wrote the phrase on it
 RELATED_TEXT = 0.6  # cosine from which a caption or title counts as a paraphrase
 HINT = 1.5  # for a paraphrase, or for the words within a longer tag
 WRITTEN_IN_PHOTO = -1.0  # a sign that says "oysters" shows no oysters, but is worth a check
+_LABELS: tuple[Field, ...] = ("caption", "keywords", "people", "album", "event_name")
 FIRST_BATCH = 1536  # nearest photos; a second search for more costs far more than a longer list
 
 
@@ -46,25 +48,42 @@ class SubjectOdds:
         self._toolbox = toolbox
         self._top_five = top_five
 
-    def glance(self, phrase: str, among: Sequence[int], floor: float) -> dict[int, float]:
+    def glance(self, phrase: str, among: Sequence[int], floor: float, screenshots: bool = False) -> dict[int, float]:
         """From what the library already holds, for the photos above `floor`."""
+        if hidden := set() if screenshots or "screenshot" in phrase.lower() else self._library.screenshots():
+            among = [id for id in among if id not in hidden]
         if not among:
             return {}
         ids = np.array(among)  # once, since a library's worth takes as long as the search
         odds, (named, hinted) = self._by_pixels(phrase, ids, floor), self._by_text(phrase, ids)
         for id in hinted:
-            odds[id] = odds.get(id, floor) + HINT
+            odds[id] = odds.get(id, max(floor, -20)) + HINT
         for id in self._with_words(phrase, ("read_text",), ids):
             odds[id] = max(odds.get(id, floor), WRITTEN_IN_PHOTO)
         for id in named:
-            seen = odds.get(id, floor)
-            odds[id] = max(seen, NAMED + (seen - floor) / 10)  # the pixels still order them
+            seen = odds.get(id, -5.0)
+            odds[id] = max(seen, NAMED + max(0, seen + 5) / 10)  # the pixels still order them
         return {id: value for id, value in odds.items() if value > floor}
+
+    def glance_at_all(self, phrases: Sequence[str], among: Sequence[int]) -> tuple[list[int], np.ndarray]:
+        """By their pixels alone: the photos that have a vector, and their odds, (photos, phrases)."""
+        siglip, vectors = self._toolbox.siglip, self.vectors(among)
+        if not vectors:
+            return [], np.empty((0, len(phrases)))
+        recipe = f"{siglip.name} {phrases}"
+        texts = self._library.cache.remember_array(SHARED, recipe, lambda: siglip.embed_texts(phrases))
+        cosines = np.stack(list(vectors.values())) @ (texts - EVERYDAY_WEIGHT * self._everyday()).T
+        return list(vectors), siglip.logits(cosines) - EVERYDAY_WEIGHT * siglip.logits(np.zeros(1)) + GLANCE_BIAS
+
+    def vectors(self, ids: Sequence[int]) -> dict[int, np.ndarray]:
+        return self._library.vectors("pixels", self._toolbox.siglip.weights, ids)
 
     def check(self, phrase: str, photo: Photo, glance: float) -> float:
         words = set(fold(phrase).split())
         if words <= set(fold(photo.read_text or "").split()) and not all(map(is_ordinary, words)):
             return NAMED  # a name on a sign, which no reader would know
+        if _names(photo, phrase) and self._with_words(phrase, _LABELS, np.array([photo.id])):
+            return glance  # the owner's word
         yes = self._ask(self._toolbox.blip, phrase, photo)
         return float(np.dot(CHECK_WEIGHTS, (glance, yes, 1)))
 
@@ -94,18 +113,20 @@ class SubjectOdds:
     def _logits(self, phrase: str, among: np.ndarray, wanted: int) -> dict[int, float]:
         """SigLIP's logit for the phrase less a share of that for everyday things. Both are linear: it is one search."""
         siglip = self._toolbox.siglip
-        everyday = siglip.embed_texts([f"a photo of {thing}." for thing in EVERYDAY]).mean(axis=0)
-        query = siglip.embed_texts([phrase])[0] - EVERYDAY_WEIGHT * everyday
+        query = siglip.embed_texts([phrase])[0] - EVERYDAY_WEIGHT * self._everyday()
         found = dict(self._library.similar("pixels", siglip.weights, query, among, wanted))
         logits = siglip.logits(np.array(list(found.values()))) - EVERYDAY_WEIGHT * siglip.logits(np.zeros(1))
         return dict(zip(found, logits.tolist(), strict=True))
+
+    def _everyday(self) -> np.ndarray:
+        return self._toolbox.siglip.embed_texts([f"a photo of {thing}." for thing in EVERYDAY]).mean(axis=0)
 
     def _by_text(self, phrase: str, among: np.ndarray) -> tuple[set[int], set[int]]:
         """The photos whose text names the phrase, and those whose text hints at it."""
         minilm = self._toolbox.minilm
         similar = self._library.similar("text", minilm.weights, minilm.embed_texts([phrase])[0], among, FIRST_BATCH)
         hinted = {id for id, cosine in similar if cosine >= RELATED_TEXT}
-        containing = self._with_words(phrase, ("caption", "keywords", "people", "album", "event_name"), among)
+        containing = self._with_words(phrase, _LABELS, among)
         named = {photo.id for photo in self._library.photos(containing) if _names(photo, phrase)}
         return named, hinted.union(containing)
 

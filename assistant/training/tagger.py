@@ -1,94 +1,81 @@
-"""Trains the question tagger."""
+"""Trains the parser's network."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+import random
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
 
-from assistant.language.tagger import GRAINS, KINDS, ORDERS, ROLES, TaggerNetwork, hint_features, word_features
+from assistant.language.tagger import PARTS, ROLES, TaggerNetwork, decoded
 from assistant.language.tagger import WEIGHTS as WEIGHTS
+from assistant.language.tags import INTENTS, Role, Tagged
 from assistant.training.loop import fit, save_weights, seeded
 from assistant.training.tagger_data import Example, Examples
-from pretrained.minilm import MiniLM
+from pretrained import hub, names
+from pretrained.bert import Bert
 
-MESSAGES = 40_000
-HELD_OUT_MESSAGES = 1_500
-EPOCHS = 3
-BATCH = 48
-LEARNING_RATE = 3e-3
-
-
-@dataclass(frozen=True)
-class Batch:
-    features: Tensor  # (messages, words, features)
-    hints: Tensor  # (messages, words, hints)
-    roles: Tensor  # (messages, words)
-    labels: Tensor  # (messages, 4): kind, order, grain, refers
+EPOCHS = 14
+BATCH = 32
+LEARNING_RATE = 2e-3
+_UNLABELLED = -100
 
 
 def train(folder: Path, output: Path, on_progress: Callable[[str], None]) -> dict[str, float]:
-    """Train on the phrasings, filled from the caption files under `folder`. The figures are for unseen phrasings."""
-    rng = seeded()
-    examples, minilm = Examples(folder), MiniLM()
-    on_progress(f"Encoding {MESSAGES:,} messages")
-    batches = _batches(minilm, examples.sample("train", MESSAGES, seed=0))
-    val = _batches(minilm, examples.sample("val", HELD_OUT_MESSAGES, seed=1))
-    test = _batches(minilm, examples.sample("test", HELD_OUT_MESSAGES, seed=2))
-
-    network = TaggerNetwork()
+    """`folder` holds FACTUAL's region descriptions, which vary the messages. The figures are for unseen messages."""
+    rng, examples = seeded(), Examples(folder)
+    network, val = TaggerNetwork(Bert(hub.fetch(names.MINILM))), examples.held_out("val")
     fit(
         network,
-        [rng.sample(batches, len(batches)) for _ in range(EPOCHS)],
+        [_batches(examples.epoch(rng), rng) for _ in range(EPOCHS)],
         lambda batch: _loss(network, batch),
-        lambda: fmean(_accuracy(network, val).values()),
+        lambda: fmean(accuracy(network, val).values()),
         LEARNING_RATE,
         on_progress,
     )
-    save_weights(network, output)
-    return _accuracy(network, test)
+    save_weights(network, output, {"frame": " ".join(examples.frame_words())})
+    return accuracy(network, examples.held_out("test"))
 
 
-def _loss(network: TaggerNetwork, batch: Batch) -> Tensor:
-    roles, message = network(batch.features.float(), batch.hints)
-    loss = 2 * cross_entropy(roles.transpose(1, 2), batch.roles, label_smoothing=0.05)
-    for logits, labels in zip(message, batch.labels.T, strict=True):
-        loss = loss + cross_entropy(logits, labels, label_smoothing=0.05)
-    return loss * len(batch.roles) / BATCH  # a rare length makes a small batch, which should not count as a full one
+def _batches(examples: list[Example], rng: random.Random) -> list[list[Example]]:
+    """Of like length, so that little is padding."""
+    ordered = sorted(examples, key=lambda example: len(example[0].words) * rng.uniform(1, 1.4))
+    batches = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
+    return rng.sample(batches, len(batches))
+
+
+def _loss(network: TaggerNetwork, batch: Sequence[Example]) -> Tensor:
+    messages, tags = zip(*batch, strict=True)
+    logits = network(messages)
+    labels = pad_sequence([torch.tensor(list(_labels(each))) for each in tags], True, _UNLABELLED)
+    intents = torch.tensor([INTENTS.index(each.intent) for each in tags])
+    loss = cross_entropy(logits.intents, intents, label_smoothing=0.03)
+    for weight, by_word, wanted in ((2, logits.roles, labels[..., 0]), (1.5, logits.parts, labels[..., 1])):
+        loss = loss + weight * cross_entropy(by_word.transpose(1, 2), wanted, label_smoothing=0.02)
+    return loss
+
+
+def _labels(tagged: Tagged) -> Iterator[tuple[int, int]]:
+    for span in tagged.spans:
+        for at in range(len(span.words)):
+            yield ROLES.index(span.role) + len(ROLES) * (at > 0), PARTS.index(span.part)
 
 
 @torch.no_grad()
-def _accuracy(network: TaggerNetwork, batches: list[Batch]) -> dict[str, float]:
-    network.eval()
-    right: dict[str, list[Tensor]] = defaultdict(list)
-    for batch in batches:
-        roles, message = network(batch.features.float(), batch.hints)
-        right["word roles"].append((roles.argmax(-1) == batch.roles).flatten())
-        for name, logits, labels in zip(("kind", "order", "grain", "refers"), message, batch.labels.T, strict=True):
-            right[name].append(logits.argmax(-1) == labels)
-    return {name: round(100 * torch.cat(marks).float().mean().item(), 1) for name, marks in right.items()}
+def accuracy(network: TaggerNetwork, examples: Sequence[Example]) -> dict[str, float]:
+    intents, words = [], []
+    for batch in _batches(list(examples), random.Random(0)):
+        for (message, right), *logits in zip(batch, *network([message for message, _ in batch]), strict=True):
+            read = decoded(message.words, *logits)
+            intents.append(read.intent == right.intent)
+            words += [one == other for one, other in zip(_marks(read), _marks(right), strict=True)]
+    return {"intents": round(100 * fmean(intents), 1), "words' roles and parts": round(100 * fmean(words), 1)}
 
 
-def _batches(minilm: MiniLM, examples: list[Example]) -> list[Batch]:
-    by_length = defaultdict(list)
-    for example in examples:
-        by_length[len(example.tagged.words)].append(example)
-    return [
-        _batch(minilm, alike[start : start + BATCH])
-        for alike in by_length.values()
-        for start in range(0, len(alike), BATCH)
-    ]
-
-
-def _batch(minilm: MiniLM, examples: list[Example]) -> Batch:
-    messages = [example.tagged for example in examples]
-    return Batch(
-        torch.stack(word_features(minilm, [message.words for message in messages])).half(),
-        torch.stack([hint_features(each.tagged.words, each.is_place, each.is_person) for each in examples]),
-        torch.tensor([[ROLES.index(role) for role in message.roles] for message in messages]),
-        torch.tensor([[KINDS.index(m.kind), ORDERS.index(m.order), GRAINS.index(m.grain), m.refers] for m in messages]),
-    )
+def _marks(tagged: Tagged) -> list[tuple[Role, str]]:
+    """An aside and the frame both say nothing."""
+    roles = {Role.ASIDE: Role.FRAME}
+    return [(roles.get(span.role, span.role), span.part) for span in tagged.spans for _ in span.words]

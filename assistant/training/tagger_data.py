@@ -1,81 +1,99 @@
-"""The tagger's examples: phrasings crossed with subjects, places and dates, and real questions about photos."""
+"""The tagger's examples: the labelled messages, each time with other things, places, dates and habits of typing."""
 
 import csv
-import json
 import random
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+import zlib
+from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from albums.places.gazetteer import gazetteer
+from albums.places.locations import is_known_place
 from assistant.evaluation.records import read_text
-from assistant.language.tagger import Tagged, split_words
-from assistant.question import SEEN_KINDS, Kind, Role
-from assistant.training.grammar import Grammar, Phrasing
+from assistant.language.tagger import Message
+from assistant.language.tagging import in_names
+from assistant.language.tags import Act, Part, Role, Span, Tagged, parse_labelled, split_words
+from assistant.plan import Output
 from pretrained.errors import LookbackError
 
-DATA = Path(__file__).parent / "data"
-REAL_SHARE = 0.12
-_UNADORNED = {Kind.REJECT, Kind.GREETING, Kind.THANKS, Kind.INSTEAD, Kind.NARROW, Kind.CORRECT, Kind.NOT_THIS_PHOTO}
-_DETERMINERS = {"the", "this", "that", "these", "those"}
-_NOT_THINGS = {"color", "picture", "photo", "image", "weather", "name", "background", "foreground", "left", "right"}
-_NOT_THINGS |= {"top", "front", "side", "middle", "scene", "time", "day", "number", "shape", "type", "kind", "back"}
+MESSAGES = Path(__file__).parent / "data" / "messages"
+HELD_OUT = 25  # one message in so many is val, and one is test
+SWAPPED = {Role.SEE, Role.EXTRA, Role.EVENT, Role.TIME, Role.PLACE, Role.PERSON, Role.TEXT, Role.NAME, Role.ASIDE}
+_COMMON = {"home", "abroad", "foreign", "overseas", "away", "i", "me", "we", "us", "myself"}
+_DETERMINERS = {"a", "an", "the", "my", "our", "that", "some"}
 
-
-@dataclass(frozen=True)
-class Example:
-    tagged: Tagged
-    is_place: list[bool]
-    is_person: list[bool]
+Example = tuple[Message, Tagged]
 
 
 class Examples:
     def __init__(self, folder: Path) -> None:
-        descriptions, nouns, attributes = _region_descriptions(_find(folder, "factual_sg.csv.gz"))
-        self._grammar = Grammar(_read("fillers.txt") + _read("phrasings.txt"), _fillers(descriptions, nouns))
-        unseen = Grammar(_read("unseen.txt"), {}).phrasings
-        self._splits = {"train": self._grammar.phrasings, "val": unseen[::2], "test": unseen[1::2]}
-        questions = _real_questions(_find(folder, "vqa_coco_captions.jsonl.gz"))
-        things = set(nouns) - _NOT_THINGS
-        self._real = [found for question in questions if (found := _marked_up(question, things, attributes))]
+        self.splits: dict[str, list[Tagged]] = defaultdict(list)
+        lines = (line.strip() for file in sorted(MESSAGES.glob("*.txt")) for line in read_text(file).splitlines())
+        for line in dict.fromkeys(line for line in lines if line and not line.startswith("#")):
+            tagged = parse_labelled(line)
+            share = zlib.crc32(" ".join(filter(str.isalnum, tagged.words)).lower().encode()) % HELD_OUT
+            self.splits[{0: "val", 1: "test"}.get(share, "train")].append(tagged)
+        self._spans: dict[tuple[Role, str], list[tuple[str, ...]]] = defaultdict(list)
+        for span in (span for tagged in self.splits["train"] for span in tagged.having(*SWAPPED)):
+            self._spans[_slot(span)].append(span.words)
+        self._described, self._places = _region_descriptions(folder), _places()
 
-    def sample(self, split: str, count: int, seed: int) -> list[Example]:
-        rng = random.Random(seed)
-        phrasings = self._splits[split]
-        of_kind = Counter(phrasing.kind for phrasing in phrasings)
-        weights = [of_kind[phrasing.kind] ** -0.15 for phrasing in phrasings]  # rare kinds get a little more
-        chosen = rng.choices(phrasings, weights, k=count)
-        if split == "train":
-            chosen = [rng.choice(self._real) if rng.random() < REAL_SHARE else phrasing for phrasing in chosen]
-        return [_as_typed(self._grammar.sample(_adorned(phrasing), rng), rng) for phrasing in chosen]
+    def frame_words(self) -> list[str]:
+        """Those that questions leave unmarked more than once."""
+        questions = [tagged for tagged in self.splits["train"] if tagged.intent in (*Output, Act.INSTEAD, Act.NARROW)]
+        counts = Counter(word for tagged in questions for word in tagged.only(*set(Part) - {Part.ALSO}).frame().split())
+        return sorted(word for word, count in counts.items() if count > 1)
+
+    def held_out(self, split: str) -> list[Example]:
+        return [_hinted(tagged, random.Random(0)) for tagged in self.splits[split]]
+
+    def epoch(self, rng: random.Random) -> list[Example]:
+        return [_hinted(_as_typed(self._varied(tagged, rng), rng), rng) for tagged in self.splits["train"]]
+
+    def _varied(self, tagged: Tagged, rng: random.Random) -> Tagged:
+        spans = [replace(span, words=self._other(span, rng)) if rng.random() < 0.5 else span for span in tagged.spans]
+        if isinstance(tagged.intent, Output) and rng.random() < 0.05:
+            aside = Span(rng.choice(self._spans[Role.ASIDE, ""]), Role.ASIDE)
+            spans.insert(rng.choice([0, len(spans)]), aside)
+        return replace(tagged, spans=tuple(spans))
+
+    def _other(self, span: Span, rng: random.Random) -> tuple[str, ...]:
+        role, shape = _slot(span)
+        if role is Role.PLACE and shape == "name" and rng.random() < 0.6:
+            return rng.choice(self._places)
+        if role is Role.SEE and shape == "determined" and rng.random() < 0.3:
+            return (span.words[0], *rng.choice(self._described))
+        if role is Role.TIME:
+            words = rng.choice(self._spans[role, shape])
+            return tuple(re.sub(r"\b(19|20)\d\d\b", lambda _: str(rng.randint(1995, 2030)), word) for word in words)
+        return rng.choice(self._spans[role, shape]) if role in SWAPPED else span.words
 
 
-def _read(name: str) -> str:
-    return (DATA / name).read_text(encoding="utf-8")
+def _slot(span: Span) -> tuple[Role, str]:
+    """Spans of one slot can stand in each other's sentences."""
+    first, role = span.words[0].lower(), Role.SEE if span.role is Role.EXTRA else span.role
+    if role in (Role.PLACE, Role.PERSON):
+        return role, first if first in _COMMON else "owner" if span.words[-1].endswith("'s") else "name"
+    if role is Role.TIME:
+        return role, "led" if re.fullmatch("before|after|since|between|from|until|in|on|at|during", first) else ""
+    if role not in (Role.SEE, Role.EVENT):
+        return role, ""
+    if first in _DETERMINERS:
+        return role, "determined"
+    return role, "doing" if first.endswith("ing") else "long" if len(span.words) > 2 else "short"
 
 
-def _adorned(phrasing: Phrasing) -> Phrasing:
-    if phrasing.kind in _UNADORNED:
-        return replace(phrasing, pattern=f"{phrasing.pattern} (.|!|?|||)")
-    return replace(phrasing, pattern=f"$intro {phrasing.pattern} $outro (?|?|.||)")
-
-
-def _as_typed(tagged: Tagged, rng: random.Random) -> Example:
-    """Adds people's capitals and slips, and a library that knows only some of the names."""
-    words = [
-        _slip(word, rng) if len(word) > 3 and word.isalpha() and rng.random() < 0.015 else word for word in tagged.words
-    ]
-    words = [word.lower() for word in words] if rng.random() < 0.4 else [words[0].capitalize(), *words[1:]]
-
-    def hints(role: Role, known: float) -> list[bool]:
-        knows = rng.random() < known
-        return [knows if actual is role else rng.random() < 0.01 for actual in tagged.roles]
-
-    return Example(replace(tagged, words=tuple(words)), hints(Role.PLACE, 0.65), hints(Role.PERSON, 0.7))
+def _as_typed(tagged: Tagged, rng: random.Random) -> Tagged:
+    """People leave out capitals and punctuation, and make slips."""
+    lower, dictated, spans = rng.random() < 0.35, rng.random() < 0.25, []
+    for span in tagged.spans:
+        words = [word for word in span.words if not (dictated and word in ",.?!;:")]
+        words = [_slip(word, rng) if len(word) > 3 and rng.random() < 0.01 else word for word in words]
+        spans += [replace(span, words=tuple(word.lower() if lower else word for word in words))] if words else []
+    return replace(tagged, spans=tuple(spans) or tagged.spans)
 
 
 def _slip(word: str, rng: random.Random) -> str:
@@ -84,85 +102,29 @@ def _slip(word: str, rng: random.Random) -> str:
     return start + rng.choice([following, following + letter, letter * 2 + following]) + end
 
 
-def _fillers(descriptions: list[str], nouns: list[str]) -> dict[str, Callable[[random.Random], str]]:
+def _hinted(tagged: Tagged, rng: random.Random) -> Example:
+    """As from a library that knows only some of the names."""
+
+    def known(role: Role) -> list[bool]:
+        knows = [span.role is role and span.lower not in _COMMON and rng.random() < 0.6 for span in tagged.spans]
+        return [hit or rng.random() < 0.004 for span, hit in zip(tagged.spans, knows, strict=True) for _ in span.words]
+
+    on_the_map = in_names(tagged.words, is_known_place)
+    return Message(tagged.words, np.logical_or(on_the_map, known(Role.PLACE)).tolist(), known(Role.PERSON)), tagged
+
+
+def _places() -> list[tuple[str, ...]]:
     world = gazetteer()
-
-    def plain(names: Iterable[str]) -> list[str]:
-        return [name for name in names if re.fullmatch(r"[\w' -]+", name)]
-
-    towns = plain(world.town(number).name for number in np.flatnonzero(world.population > 15_000).tolist())
-    cities = plain(world.town(number).name for number in np.flatnonzero(world.population > 500_000).tolist())
-    countries = plain(country["name"] for country in world.countries.values())
-
-    def date_digits(rng: random.Random) -> str:
-        day, month, year = rng.randint(1, 28), rng.randint(1, 12), rng.randint(1995, 2030)
-        mark = rng.choice("//.-")
-        forms = [(day, month, year), (f"{month:02}", f"{day:02}", year), (year, f"{month:02}", f"{day:02}")]
-        return mark.join(map(str, rng.choice([*forms, (day, month, f"{year % 100:02}")])))
-
-    return {
-        "described": lambda rng: rng.choice(descriptions),
-        "noun": lambda rng: rng.choice(nouns),
-        "town": lambda rng: rng.choice(rng.choice([towns, cities])),
-        "country": lambda rng: rng.choice(countries),
-        "date_digits": date_digits,
-    }
+    names = [world.town(number).name for number in np.flatnonzero(world.population > 300_000).tolist()]
+    names += [world.town(number).name for number in range(0, len(world.population), 100)]
+    names += 6 * [country["name"] for country in world.countries.values()]
+    return [tuple(split_words(name)) for name in names if re.fullmatch(r"[\w' -]+", name)]
 
 
-def _find(folder: Path, name: str) -> Path:
-    if path := next(folder.rglob(name), None):
-        return path
-    raise LookbackError(f"There is no {name} under {folder}. docs/networks.md says what the tagger is trained on.")
-
-
-def _region_descriptions(path: Path) -> tuple[list[str], list[str], set[str]]:
-    """FACTUAL's descriptions that are noun phrases, and the nouns and attributes of its graphs."""
-    descriptions = []
-    nouns: Counter[str] = Counter()
-    attributes: Counter[str] = Counter()
-    for row in csv.DictReader(read_text(path).splitlines()):
-        text = re.sub(r"^(a|an|the) ", "", row["caption"].lower().strip(" ."))
-        if re.fullmatch(r"[a-z ]+", text) and not re.search(r"\b(is|are|has|have|this|there|photo|picture)\b", text):
-            descriptions.append(text)
-        for subject, predicate, target in re.findall(r"\( ([a-z ]+) , ([a-z ]+) , ([a-z ]+) \)", row["scene_graph"]):
-            nouns[subject] += 1
-            (attributes if predicate == "is" else nouns)[target] += 1
-    common = [noun for noun, count in nouns.items() if count >= 3 and count > attributes[noun]]
-    return descriptions, common, {word for word, count in attributes.items() if count >= 2}
-
-
-def _real_questions(path: Path) -> list[str]:
-    rows = [json.loads(line) for line in read_text(path).splitlines() if line.strip()]
-    return [pair["question"] for row in rows if not row["held_out"] for pair in row["qas"]]
-
-
-def _marked_up(question: str, nouns: set[str], attributes: set[str]) -> Phrasing | None:
-    """A VQA question as a phrasing: "the" and the things after it find the photo, and the other words ask about it."""
-    words = split_words(question.lower().rstrip("? "))
-    text = " ".join(words)
-    kind = _kind_of(text)
-    if kind not in SEEN_KINDS or not re.fullmatch(r"[a-z' ]+", text):
-        return None
-    # One letter a word, so that noun phrases can be found by a pattern.
-    classes = {**dict.fromkeys(attributes, "a"), **dict.fromkeys(nouns, "n"), **dict.fromkeys(_DETERMINERS, "d")}
-    classes |= dict.fromkeys(("in", "on", "with", "of", "at", "near", "by"), "p")
-    shape = "".join("-" if word in _NOT_THINGS else classes.get(word.removesuffix("'s"), "-") for word in words)
-    subject = re.search(r"d[an]*n" if kind is Kind.YES_NO else r"d[an]*n(pd[an]*n)*", shape)
-    if not subject or words[subject.start()] != "the":
-        return None
-    before, named, after = (
-        " ".join(part) for part in (words[: subject.start()], words[slice(*subject.span())], words[subject.end() :])
-    )
-    if kind is Kind.COUNT_THINGS:
-        before = re.sub(r"how many (.+?)(?= (is|are|do|does|can|in|on|have)\b|$)", r"how many [counted \1]", before)
-    return Phrasing(kind, f"[ask {before} [subject {named}] {after}] $in_photo")
-
-
-def _kind_of(question: str) -> Kind:
-    if re.search(r"\b(say|says|written|printed|brand|word|words|letter|letters|name|number)\b", question):
-        return Kind.TEXT if question.startswith("wh") else Kind.OTHER
-    if question.startswith("how many"):
-        return Kind.COUNT_THINGS
-    if re.match(r"(is|are|does|do|can|has|was) ", question):
-        return Kind.YES_NO
-    return Kind.WHAT if re.match(r"(what|which|how|why)\b(?! (time|year|city|country|day))", question) else Kind.OTHER
+def _region_descriptions(folder: Path) -> list[tuple[str, ...]]:
+    """FACTUAL's descriptions that are noun phrases."""
+    if not (path := next(folder.rglob("factual_sg.csv.gz"), None)):
+        raise LookbackError(f"There is no factual_sg.csv.gz under {folder}. docs/networks.md says where it is from.")
+    texts = (row["caption"].lower().strip(" .") for row in csv.DictReader(read_text(path).splitlines()))
+    phrases = (text for text in texts if not re.search(r"[^a-z ]|\b(is|are|has|have|this|there|photo|picture)\b", text))
+    return [words for text in phrases if (words := tuple(re.sub(r"^(a|an|the) ", "", text).split()))]

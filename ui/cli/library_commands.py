@@ -93,7 +93,7 @@ def corrections(
     undo: Annotated[int | None, typer.Option(help="Take back the correction with this number.")] = None,
 ) -> None:
     """List the stored corrections, or undo one."""
-    from assistant.corrections import describe, listing
+    from assistant.teaching import describe, listing
 
     library = open_library()
     say(listing(library).text if undo is None else f"Undone: {describe(library.corrections.undo(undo))}.")

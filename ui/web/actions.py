@@ -29,18 +29,18 @@ def perform(action: Action, chat: Chat, assistant: Assistant, is_local: bool) ->
             return chat.send("About this photo", lambda talk: talk.turn_to([photo], "What would you like to know?"))
         case "similar" if photo:
             text = "These look most like it."
-            return chat.send("More like this", lambda talk: talk.turn_to(assistant.similar(photo), text))
+            return chat.send("More like this", lambda talk: talk.turn_to(assistant.similar(photo), text, True))
         case "drop" if photo:
             return chat.send("Not this one", lambda talk: talk.drop(photo))
         case "event" if event := next((each for each in overview.events(library) if each.id == action.id), None):
-            photos = library.photos(library.event_photos(event.id))
+            photos = library.lazily(library.event_photos(event.id))
             said = f"{plural(len(photos), 'photo')}, taken {say_days(event.days)}. What would you like to know?"
             return chat.send(f"About {event.title or 'that day'}", lambda talk: talk.turn_to(photos, said))
         case "undated":
-            undated = library.photos(overview.without_event(library))
+            undated = library.lazily(overview.without_event(library))
             return chat.send("Photos without a day", lambda talk: talk.turn_to(undated, "I can't tell their day."))
         case "page" if exchange:
-            exchange.page = action.page
+            chat.turn_page(exchange, max(0, action.page))
         case "copy" if exchange and exchange.answer and is_local:
             try:
                 copied = copy_out(library, exchange.answer.photos, folder := typed_folder(action.text))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from albums.library import Library
-from albums.photo import Photo
+from albums.photo import Photo, ids_of
 from assistant.answer import Answer
 from assistant.assistant import Assistant
 from assistant.conversation import Conversation
@@ -44,9 +44,9 @@ class Exchange:
         if state == self._checked:
             return
         self._checked, self.found = state, library.photos([photo.id for photo in self.found])
-        ids = {photo.id for photo in (*answer.photos, *answer.near)} if answer else set()
+        ids = {*ids_of(answer.photos), *ids_of(answer.near)} if answer else set()
         if answer and (kept := library.still_holding(ids)) != ids:
-            photos = tuple(photo for photo in answer.photos if photo.id in kept)
+            photos = library.lazily([id for id in ids_of(answer.photos) if id in kept])
             self.answer, self.note = Answer(WITHDRAWN, photos=photos), ""
 
     def hear(self, step: str) -> None:
@@ -88,6 +88,11 @@ class Chat:
 
     def numbered(self, number: int) -> Exchange | None:
         return next((exchange for exchange in self.exchanges if exchange.number == number), None)
+
+    def turn_page(self, exchange: Exchange, page: int) -> None:
+        exchange.page = page
+        if exchange.answer:
+            self._conversation.turn_page(exchange.answer, page)
 
     def stop(self) -> None:
         for exchange in self.exchanges:

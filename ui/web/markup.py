@@ -7,12 +7,10 @@ import jinja2
 import platformdirs
 
 from albums.photo import Period, Photo
-from assistant.answer import Answer
+from assistant.answer import PHOTOS_A_PAGE, Answer
 from assistant.wording import plural, say_days
 from pretrained.lazy_image import Box
 from ui.web.chat import Exchange
-
-PHOTOS_A_PAGE = 24
 
 
 def render(template: str, **values: object) -> str:

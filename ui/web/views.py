@@ -11,8 +11,8 @@ from albums.indexing.watcher import IDLE
 from albums.photo import Photo
 from albums.store.derived import as_jpeg
 from assistant.assistant import Assistant
-from assistant.corrections import describe
 from assistant.suggestions import example_questions
+from assistant.teaching import describe
 from ui.web.background import BackgroundWork
 from ui.web.drawing import layout
 from ui.web.guard import is_loopback

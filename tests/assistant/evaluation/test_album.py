@@ -5,7 +5,7 @@ import pytest
 from assistant.evaluation.album import Case, attempt, read_cases
 from pretrained.errors import LookbackError
 
-DOG = "when: When did we see [subject a dog]?"
+DOG = "when | When did we see [see a dog]?"
 
 
 @pytest.mark.parametrize(
@@ -14,10 +14,10 @@ DOG = "when: When did we see [subject a dog]?"
         (DOG, {"kind": "when", "accept": ["2018"], "photos": ["dog1.jpg"]}, True, False),
         (DOG, {"kind": "when", "accept": ["2021-04-03"], "photos": ["dog2.jpg"]}, False, True),
         (DOG, {"kind": "when", "accept": ["2018"], "photos": ["fox.jpg"]}, False, False),
-        ("where: Where was [subject the fox]?", {"kind": "where", "accept": ["Ile-de-France"]}, True, False),
-        ("show: [subject dog]", {"kind": "show", "photos": ["dog1.jpg", "dog2.jpg"]}, True, False),
-        ("show: [subject whale]", {"kind": "none"}, True, False),
-        ("ever: Any [subject fox]?", {"kind": "yesno", "accept": ["no"]}, False, False),
+        ("where | Where was [see the fox]?", {"kind": "where", "accept": ["Ile-de-France"]}, True, False),
+        ("show | [see dog]", {"kind": "show", "photos": ["dog1.jpg", "dog2.jpg"]}, True, False),
+        ("show | [see whale]", {"kind": "none"}, True, False),
+        ("whether | Any [see fox]?", {"kind": "yesno", "accept": ["no"]}, False, False),
     ],
 )
 def test_scoring(scripted, message, case, first, second):

@@ -1,79 +1,84 @@
-"""The shipped tagger, on wordings that are not among its phrasings."""
+"""The shipped tagger, on wordings that are not among its training messages."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.language.marking import Marker
 from assistant.language.tagger import Tagger
+from assistant.language.tagging import Tagging
+from assistant.language.tags import Act
 from assistant.language.understanding import Understanding
-from assistant.question import Kind, Order, UnclearError
-from assistant.wording import say_reading
-from pretrained.minilm import MiniLM
+from assistant.message import Ask, Chat, Feedback, Meaning
+from assistant.plan import UnclearError
+from assistant.wording import reading_of
 from tests.scripted import TODAY, ScriptedAssistant
 
 pytestmark = pytest.mark.models
 
 
 @pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    return ScriptedAssistant(tmp_path_factory.mktemp("read")).library
-
-
-@pytest.fixture(scope="module")
-def marker(library):
-    return Marker(Tagger(MiniLM()), library)
-
-
-@pytest.fixture(scope="module")
-def understanding(marker, library):
-    return Understanding(marker, library, lambda: TODAY)
+def understanding(tmp_path_factory):
+    library = ScriptedAssistant(tmp_path_factory.mktemp("read")).library
+    return Understanding(Tagging(Tagger(), library), library, lambda plan: [], lambda: TODAY)
 
 
 @pytest.mark.parametrize(
-    ("message", "kind", "reading"),
+    ("message", "reading"),
     [
-        ("when did we last go to a wedding?", Kind.WHEN, "occasion: wedding"),
-        ("Where did I photograph that walrus in May 2020?", Kind.WHERE, "subject: walrus · dates: May 2020"),
-        ("when was I last with anna", Kind.WHEN, "people: anna"),
-        ("pictures of mountians in lisbon", Kind.SHOW, "subject: mountains · place: lisbon"),
-        ("Show me Sydney without the gulls", Kind.SHOW, "place: Sydney · without: gulls"),
-        ("What colour was the kayak?", Kind.WHAT, "subject: kayak"),
-        ("when did we eat turkey", Kind.WHEN, "subject: turkey"),
-        ("when were we in Turkey", Kind.WHEN, "place: Turkey"),
-        ("that's wrong, it was in Lisbon", Kind.CORRECT, "place: Lisbon"),
-        ("this is Anna", Kind.CORRECT, "people: Anna"),
-        ("that's wrong", Kind.REJECT, ""),
-        ("That’s wrong.", Kind.REJECT, ""),
-        ("no, try again", Kind.REJECT, ""),
-        ("not this photo", Kind.NOT_THIS_PHOTO, ""),
-        ("No, it wasn't in Paris", Kind.REJECT, ""),
-        ("no, the one in Sydney", Kind.INSTEAD, "place: Sydney"),
-        ("Photos that say “bakery”", Kind.SHOW, "text: bakery"),
-        ("How many photos were not taken in France?", Kind.COUNT_PHOTOS, "without: France"),
-        ("Have I been to Spain or Italy?", Kind.EVER, "place: Spain or Italy"),
-        ("hello!", Kind.GREETING, ""),
-        ("What is the capital of Peru?", Kind.OTHER, ""),
+        ("when did we last go to a wedding?", "when · occasion: wedding · pick: last"),
+        ("Where did I photograph that walrus in May 2020?", "where · subject: walrus · dates: May 2020"),
+        ("when was I last with anna", "when · person: Anna · pick: last"),
+        ("pictures of mountians in lisbon", "show · subject: mountains · place: lisbon"),
+        ("Show me Sydney without the gulls", "show · place: Sydney · without: gulls"),
+        ("What colour was the kayak?", "look · subject: kayak · asks: What colour was the kayak?"),
+        ("when did we eat turkey", "when · subject: turkey"),
+        ("when were we in Turkey", "when · place: Turkey"),
+        ("Photos that say “bakery”", "show · text: bakery"),
+        ("Have I been to Spain or Italy?", "whether · place: Spain or Italy"),
+        ("have I been to both Japan and China?", "whether · place: Japan and China"),
+        ("did I take more photos in 2017 than in 2019?", "than · A: dates: 2017 · B: dates: 2019 · by: photo"),
+        ("what did we do in Tanzania?", "recap · place: Tanzania"),
+        ("when did we go to Switzerland a few years ago?", "when · place: Switzerland"),
+        ("IMG_5034", "show · file name: IMG_5034"),
+        ("favorites", "show · favourite/rating: favorites"),
+        ("blurry", "show · subject: blurry"),
+        ("mochi", "show · subject: mochi"),
     ],
 )
-def test_reads(understanding, message, kind, reading):
-    question = understanding.read(message)
-    assert (question.kind, say_reading(question.search)) == (kind, reading)
+def test_reads(understanding, message, reading):
+    meaning = understanding.read(message)
+    assert isinstance(meaning, Ask)
+    assert " · ".join([meaning.plan.output, *reading_of(meaning.plan)]).startswith(reading)
 
 
-def test_order_and_reference(understanding):
-    assert understanding.read("When did I first ride a camel?").order is Order.FIRST
-    assert understanding.read("and where was that?").refers
+@pytest.mark.parametrize("message", ["that's wrong", "That’s wrong.", "no, try again", "No, it wasn't in Paris"])
+def test_rejections(understanding, message):
+    assert understanding.read(message) == Feedback(Act.REJECT)
 
 
-def test_a_keyword_may_be_a_name(marker):
-    assert [marker.is_person(each) for each in ("Maria Jensen", "Landscape", "Berlin")] == [True, False, False]
+@pytest.mark.parametrize(
+    ("message", "reply"),
+    [
+        ("hello!", "Hello"),
+        ("That is lovely", "changed nothing"),
+        ("What is the capital of Peru?", "can't tell"),
+        ("what was the temperature on Kilimanjaro", "can't tell"),
+        ("Wann waren wir zuletzt am Meer?", "only in English"),
+    ],
+)
+def test_what_needs_no_photos(understanding, message, reply):
+    meaning = understanding.read(message)
+    assert isinstance(meaning, Chat) and reply in meaning.reply
+
+
+def test_a_keyword_may_be_a_name(understanding):
+    assert list(map(understanding.tagging.is_person, ["Maria Jensen", "Landscape", "Berlin"])) == [True, False, False]
 
 
 @settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.text(max_size=80))
 def test_any_text_is_read_or_refused_clearly(understanding, message):
     try:
-        assert understanding.read(message).kind in Kind
+        assert isinstance(understanding.read(message), Meaning)
     except UnclearError as error:
         assert str(error)

@@ -9,7 +9,7 @@ from tests.albums.making import photo
 from tests.scripted import PHOTOS, ScriptedAssistant
 from tests.ui.serving import answer, ask, browser_context, open_tab, serving
 
-DOG = "when: When did we see [subject a dog]?"
+DOG = "when | When did we see [see a dog]?"
 MARKUP = "<img src=/leak> ![x](/leak) **b** ${6*7} {{value}} end"
 
 
@@ -53,7 +53,7 @@ def test_evidence_comes_before_a_slow_answer_which_can_be_stopped(scripted, tabs
     scripted.models.read = read_for_ever
     with serving(scripted) as door:
         tab = tabs(door)
-        ask(tab, scripted.models.teach("what: [ask what colour is] [subject the fox]"))
+        ask(tab, scripted.models.teach("look | [ask what colour is] [see the fox]"))
         expect(tab.locator(".waiting")).to_contain_text("Looking at the photo")
         expect(tab.locator("figcaption")).to_contain_text("14 July 2019")
         tab.get_by_role("button", name="Stop").click()
@@ -89,7 +89,7 @@ def test_the_viewer(scripted, tabs):
         answer(tab, 2).locator(".frame").nth(1).click()
         viewer.get_by_role("button", name="Ask about this photo").click()
         answer(tab, 3)
-        ask(tab, scripted.models.teach("what: [ask what colour is] [subject the tail]"))
+        ask(tab, scripted.models.teach("look | [ask what colour is] [see the tail]"))
         expect(answer(tab, 4).locator(".text")).to_contain_text("Red.")
 
 
@@ -105,7 +105,7 @@ def test_an_event_is_renamed_and_asked_about_and_the_name_undone(scripted, tabs)
         expect(wedding.locator("h3")).to_have_text("Anna's wedding")
         wedding.locator(".cover").click()
         expect(answer(tab, 0).locator("figure")).to_have_count(3)
-        ask(tab, scripted.models.teach("who: #refers who was [place there]"))
+        ask(tab, scripted.models.teach("who | who was [ref there]"))
         expect(answer(tab, 1).locator(".text")).to_have_text("Anna Berg.")
 
         tab.get_by_role("tab", name="Library").click()
@@ -119,7 +119,7 @@ def test_a_long_result_is_paged_by_date_and_can_be_copied_out(tmp_path, tabs):
     scripted = ScriptedAssistant(tmp_path, many)
     with serving(scripted) as door:
         tab = tabs(door)
-        ask(tab, scripted.models.teach("show: [subject dog]"))
+        ask(tab, scripted.models.teach("show | [see dog]"))
         expect(answer(tab, 0).locator("figcaption b")).to_have_text([f"{day} January 2020" for day in days[:24]])
         tab.get_by_role("button", name="Next page").click()
         expect(answer(tab, 0).locator("figcaption b")).to_have_text([f"{day} January 2020" for day in days[24:]])
@@ -158,10 +158,10 @@ def test_eight_tabs_keep_their_own_conversations_while_indexing(tmp_path, tabs):
     with serving(scripted, scripted.folder) as door:
         opened = {year: tabs(door) for year in years}
         for year, tab in opened.items():
-            ask(tab, scripted.models.teach(f"show: Photos from [time {year}]"))
+            ask(tab, scripted.models.teach(f"show | Photos from [time {year}]"))
         for tab in opened.values():
             answer(tab, 0)
-            ask(tab, scripted.models.teach("when: #refers when was that"))
+            ask(tab, scripted.models.teach("when | when was [ref that]"))
         for year, tab in opened.items():
             expect(answer(tab, 1).locator(".text")).to_have_text(f"On 5 May {year}.")
         expect(tab.locator("header progress")).to_be_visible()
@@ -171,12 +171,12 @@ def test_eight_tabs_keep_their_own_conversations_while_indexing(tmp_path, tabs):
 
 def test_users_text_stays_text_and_nothing_is_requested_from_outside(tmp_path, context, tabs):
     name = '"><b onmouseover=x>.jpg'
-    scripted = ScriptedAssistant(tmp_path, PHOTOS | {name: (None, None, {"fox": 4})}, MARKUP.replace("<", "&lt;"))
+    scripted = ScriptedAssistant(tmp_path, PHOTOS | {name: (None, None, {"fox": 5})}, MARKUP.replace("<", "&lt;"))
     requested = []
     context.on("request", lambda request: requested.append(request.url))
     with serving(scripted) as door:
         tab = tabs(door)
-        ask(tab, scripted.models.teach("show: [subject fox]"))
+        ask(tab, scripted.models.teach("show | [see fox]"))
         expect(answer(tab, 0).locator("figcaption i")).to_have_text(MARKUP)
         expect(answer(tab, 0).locator("img").last).to_have_attribute("alt", name)
         ask(tab, MARKUP)

@@ -1,0 +1,197 @@
+"""From a message's marked words to filters. Only what resolves becomes a limit; the rest is evidence to look for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from albums.library import Library
+from albums.photo import Condition, Limits
+from albums.places.locations import place_behind
+from assistant.language.file_facts import FILE_NAME, names_equipment, read_file_fact
+from assistant.language.periods import Calendar
+from assistant.language.ranks import TRAVEL
+from assistant.language.tags import Role, Span, Tagged
+from assistant.language.times import HEDGE, read_time
+from assistant.plan import (
+    AnyOf,
+    At,
+    During,
+    Filter,
+    Has,
+    Occasion,
+    Perhaps,
+    Says,
+    Shows,
+    UnclearError,
+    Whereabouts,
+    With,
+)
+from assistant.search.names import Names
+from pretrained.words import fold
+
+RECOLLECTION_WORDS = 14  # a longer message tells a story, whose details may be off
+_DETERMINERS = re.compile(r"^((an?|the|that|this|those|these|my|our|any|some|all|of|his|her|their)( |$))+", re.I)
+_WHEREABOUTS = {
+    r"(at |back |my |our |the )?(home|house|home ?town)": Whereabouts("home"),
+    r"abroad|foreign|overseas|international|out of the country": Whereabouts("abroad"),
+    r"away( from home)?": Whereabouts("away"),
+}
+_PLAIN_TRIP = re.compile(rf"((two|three|both|separate|different|family|little|big|short|long|whole) )?({TRAVEL})s?")
+_COMPANY = re.compile(r"\b(alone|solo|(own|sel(f|ves))$)")
+
+
+def bare(text: str) -> str:
+    return _DETERMINERS.sub("", text)
+
+
+@dataclass(frozen=True)
+class FilterReader:
+    library: Library
+    calendar: Calendar
+
+    def read(self, tagged: Tagged, is_denied: bool = False) -> list[Filter]:
+        """Those of one part of a message. Under a "not", any of them is enough."""
+        marked = [(span, filters) for span in tagged.spans if (filters := self._of(span, tagged))]
+        groups: list[list[Filter]] = []
+        for at, (span, filters) in enumerate(marked):
+            if at and len(filters) == 1 and self._is_alternative(tagged, marked[at - 1], span, filters[0], is_denied):
+                groups[-1] += filters
+            else:
+                groups += [[each] for each in filters]
+        frame = tagged.frame().split()
+        link = "both" if "both" in frame else "or" if is_denied or {"or", "either", "nor"} & set(frame) else "and"
+        filters = [group[0] if len(group) == 1 else AnyOf(tuple(group), link) for group in groups]  # type: ignore[arg-type]
+        return _as_recollection(filters, tagged)
+
+    def _is_alternative(
+        self, tagged: Tagged, earlier: tuple[Span, list[Filter]], span: Span, new: Filter, is_denied: bool
+    ) -> bool:
+        link, old = tagged.before(span).split(), earlier[1][-1]
+        if _sort(old) != _sort(new):
+            return "or" in link and isinstance(old, Shows | Occasion) and isinstance(new, Shows | Occasion)
+        if "or" in link or "nor" in link or is_denied:
+            return True
+        if isinstance(new, Shows | Occasion):
+            is_short = max(len(each.words) for each in (earlier[0], span)) <= 3
+            return "and" in link and len(link) <= 3 and is_short and earlier[0].role is span.role is not Role.EXTRA
+        if isinstance(new, At):  # not "Paris, Texas"
+            is_list = link == [","] and re.search(r"\b(and|or)\b", tagged.frame())
+            return bool(is_list or {"and", "plus"} & set(link))
+        if isinstance(new, During) and isinstance(old, During):  # not "in summer, in 2019"
+            return not any(a.first <= b.last and b.first <= a.last for a in old.periods for b in new.periods)
+        return isinstance(new, Has) and new.condition.test == "among"
+
+    def _of(self, span: Span, tagged: Tagged) -> list[Filter]:
+        text = bare(span.text)
+        if not text:
+            return []
+        match span.role:
+            case Role.TIME:
+                return self._time(span, tagged)
+            case Role.PLACE:
+                return [self._place(span, tagged)]
+            case Role.PERSON:
+                alone = any(_COMPANY.search(each.lower) for each in tagged.having(Role.FILE))
+                return [With(name, alone) for name in Names(self.library).meant_by(span.text)]
+            case Role.TEXT:
+                return [Says(span.text)]
+            case Role.FILE:
+                return self.file_fact(span.text)
+            case Role.EVENT | Role.NAME:
+                return self._event(span, tagged)
+            case Role.SEE if FILE_NAME.fullmatch(text) or names_equipment(text, self.library):
+                return self.file_fact(text)
+            case Role.SEE if text.lower() in ("screenshot", "screenshots", "panoramas", "videos"):
+                return self.file_fact(text)
+            case Role.SEE:
+                return [self._titled(span.text, ("event_name",)) or Shows(text)]
+        return []
+
+    def file_fact(self, text: str) -> list[Filter]:
+        if _COMPANY.search(text.lower()) or "together" in text.lower():
+            return []  # it goes with the people
+        if fact := read_file_fact(text, self.library):
+            return [fact]
+        if re.search(r"\d|flash|hdr|edited|live|slo|lapse|burst", text.lower()):
+            raise UnclearError(f"I can't search by “{text}”: I don't keep that about your files.")
+        return [Shows(bare(text))]
+
+    def _time(self, span: Span, tagged: Tagged) -> list[Filter]:
+        lead = re.search(r"\b(before|after|since|until) (the )?$|$", f"{tagged.before(span)} ")  # left outside the mark
+        words = f"{lead[0] if lead else ''}{span.text}"
+        filters = read_time(words, self.calendar, lambda days: bool(self.library.select(Limits(days.periods))))
+        if filters is None:  # "Diwali", "Anna's birthday"
+            return self._event(span, tagged)
+        is_hedged = HEDGE.search(" ".join(tagged.words).lower())
+        return [Perhaps(each) if is_hedged and not isinstance(each, Perhaps) else each for each in filters]
+
+    def _place(self, span: Span, tagged: Tagged) -> Filter:
+        for pattern, whereabouts in _WHEREABOUTS.items():
+            if re.fullmatch(pattern, span.lower):
+                return whereabouts
+        names, place = Names(self.library), place_behind(bare(span.text))
+        if names.is_place(place) or names.at(place):
+            return At(place)
+        return self._titled(span.text) or Shows(place)  # a landmark may still be seen
+
+    def _event(self, span: Span, tagged: Tagged) -> list[Filter]:
+        text = bare(span.text)
+        owner = tagged.spans[max(0, tagged.place_of(span) - 1)]
+        owned = f"{owner.text} {text}" if owner.role is Role.PERSON else span.text
+        if titled := self._titled(span.text) or self._titled(text):
+            return [titled]
+        if day := Names(self.library).birthday_in(owned):
+            return [Has(Condition("day_of_year", "among", (day[-5:],)), f"on {owned}")]
+        if _PLAIN_TRIP.fullmatch(text.lower()):
+            return [] if tagged.having(Role.PLACE) else [Whereabouts("away")]
+        return [Occasion(text)]
+
+    def _titled(self, text: str, facets: Sequence[str] = ("event_name", "album")) -> Filter | None:
+        known = {facet: self.library.distinct(facet) for facet in facets}
+        names = {facet: tuple(name for name in known[facet] if fold(name) == fold(text)) for facet in facets}
+        is_a_name = " " in text or names["event_name"]  # one album called "Wedding" must not hide other weddings
+        label = f"from “{text}”"
+        found = tuple(Has(Condition(facet, "among", names[facet]), label) for facet in facets if names[facet])
+        return None if not found or not is_a_name else found[0] if len(found) == 1 else AnyOf(found)
+
+
+def _sort(each: Filter) -> object:
+    each = each.filter if isinstance(each, Perhaps) else each
+    return each.condition.facet if isinstance(each, Has) else type(each)
+
+
+def _as_recollection(filters: list[Filter], tagged: Tagged) -> list[Filter]:
+    """Of several things seen, the one asked about is required, and the others speak for it."""
+    seen = [each for each in filters if isinstance(each, Shows)]
+    extras = [text for span in tagged.having(Role.EXTRA) if (text := bare(span.text))]
+    if not seen and not any(isinstance(each, AnyOf) and isinstance(each.options[0], Shows) for each in filters):
+        seen, extras = [Shows(text) for text in extras[:1]], extras[1:]
+    if not seen:
+        return filters
+    asked_about = [bare(span.text) for span in beside_asking(tagged) if span.role is Role.SEE]
+    marked = [bare(span.text) for span in tagged.having(Role.SEE)]
+    main = min(seen, key=lambda each: (each.phrase not in asked_about, each.phrase not in marked))
+    main = replace(main, extras=(*(each.phrase for each in seen if each is not main), *extras))
+    is_story = len(tagged.words) > RECOLLECTION_WORDS
+    others = [each for each in filters if not isinstance(each, Shows)]
+    return [main, *(Perhaps(each) if is_story and _is_incidental(each) else each for each in others)]
+
+
+def _is_incidental(each: Filter) -> bool:
+    """ "One evening" and "in winter" colour a story, and are often off."""
+    if isinstance(each, AnyOf):
+        return all(map(_is_incidental, each.options))
+    is_yearly = isinstance(each, During) and not re.search(r"\d|last|this|ago|day", each.label)
+    return is_yearly or (isinstance(each, Has) and each.condition.facet in ("clock", "weekday"))
+
+
+def beside_asking(tagged: Tagged) -> list[Span]:
+    """The spans that are part of the question to the picture: its asking words, and what stands among them."""
+    kept: list[Span] = []
+    asks = [at for at, span in enumerate(tagged.spans) if span.role is Role.ASK]
+    for at, span in enumerate(tagged.spans):
+        is_named = span.role in (Role.SEE, Role.PERSON, Role.UNIT, Role.REF, Role.EXTRA)
+        follows = bool(kept) and (tagged.spans[at - 1] is kept[-1] or tagged.before(span) in ("the", "a", "and", "of"))
+        if at in asks or (is_named and follows and (kept[-1].role is Role.ASK or span.role is not Role.EXTRA)):
+            kept.append(span)
+    return kept

@@ -1,0 +1,124 @@
+"""Runs the tagger with what the library knows. Its names mend slips, and are matched whole before anything else."""
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from albums.library import Library
+from albums.places.locations import is_known_place
+from assistant.language.spelling import is_ordinary, mend
+from assistant.language.tagger import Message
+from assistant.language.tags import Act, Role, Span, Tagged, split_words
+from pretrained.words import fold
+
+MAX_NAME_WORDS = 8
+_TEACHING = (Act.CORRECT, Act.FACT)
+_SOUGHT = {Role.SEE, Role.EXTRA, Role.EVENT, Role.PLACE, Role.PERSON, Role.NAME}
+
+
+class Tags(Protocol):
+    @property
+    def frame_words(self) -> frozenset[str]: ...
+
+    def tag(self, message: Message) -> Tagged: ...
+
+
+class Tagging:
+    def __init__(self, tagger: Tags, library: Library) -> None:
+        self.tagger = tagger
+        self._library = library
+        self.is_person = functools.lru_cache(maxsize=4096)(self._is_person)
+
+    def tag(self, text: str) -> Tagged:
+        typed = split_words(text)
+        places, people = self._library.place_names(), self._people()
+        words = self._mended(typed, places | people)
+        is_place = in_names(words, lambda name: name in places or is_known_place(name))
+        is_person = in_names(words, lambda name: name in people or name.removesuffix("s") in people)
+        tagged = self.tagger.tag(Message(words, is_place, is_person))
+        if tagged.intent in _TEACHING:  # a new name is no slip
+            return _with_words(tagged, typed, {Role.PERSON, Role.NAME})
+        return self._with_names(_with_words(tagged, typed, {Role.TEXT, Role.FILE}))
+
+    def _is_person(self, keyword: str) -> bool:
+        """Whether a keyword reads as someone's name."""
+        words = split_words(keyword)
+        if not 0 < len(words) <= 4 or not keyword[0].isupper() or is_known_place(keyword):
+            return False
+        return self.tag(f"Show me photos of {keyword}").spans[4:] == (Span(tuple(words), Role.PERSON),)
+
+    def _mended(self, words: list[str], names: set[str]) -> list[str]:
+        kept = in_names(words, lambda name: name in names or is_known_place(name))
+        mended = functools.partial(mend, names=names, is_in_use=self._is_written, common=self.tagger.frame_words)
+        return [word if keep else mended(word) for word, keep in zip(words, kept, strict=True)]
+
+    def _with_names(self, tagged: Tagged) -> Tagged:
+        """An event called "Anna's graduation" is one name, whatever the tagger made of its words."""
+        titles, words = {fold(title) for title in self._library.titles()}, tagged.words
+        roles = [span.role for span in tagged.spans for _ in span.words]
+        for start, end in _runs(words, titles.__contains__):
+            if end - start > 1 and _SOUGHT.intersection(roles[start:end]):
+                tagged = _retagged(tagged, start, end, Role.NAME)
+        people = self._people()
+        spans = [
+            replace(span, role=Role.PERSON)
+            if span.role in (Role.SEE, Role.PLACE, Role.FRAME) and self._is_known_name(span, people)
+            else span
+            for span in tagged.spans
+        ]
+        return replace(tagged, spans=tuple(spans))
+
+    def _is_known_name(self, span: Span, people: set[str]) -> bool:
+        name = fold(span.text)
+        if name not in people or name in self._library.place_names():
+            return False
+        return " " in name or not is_ordinary(name) or (span.role is Role.SEE and span.text.istitle())
+
+    def _people(self) -> set[str]:
+        names = [fold(name) for name in self._library.people()]
+        return {*names, *(name.partition(" ")[0] for name in names)}
+
+    def _is_written(self, word: str) -> bool:
+        fields = ("caption", "keywords", "people", "album", "event_name", "read_text")
+        return word in self.tagger.frame_words or bool(self._library.with_words(word, fields))  # type: ignore[arg-type]
+
+
+def in_names(words: Sequence[str], is_name: Callable[[str], bool]) -> list[bool]:
+    """For each word, whether it is part of a name."""
+    marks = [False] * len(words)
+    for start, end in _runs(words, lambda name: name != "us" and is_name(name)):
+        marks[start:end] = [True] * (end - start)
+    return marks
+
+
+def _runs(words: Sequence[str], is_name: Callable[[str], bool]) -> Iterator[tuple[int, int]]:
+    """The longest names, from the left."""
+    start = 0
+    while start < len(words):
+        ends = range(min(start + MAX_NAME_WORDS, len(words)), start, -1) if words[start][0].isalnum() else ()
+        named = (end for end in ends if words[end - 1][0].isalnum() and is_name(fold(" ".join(words[start:end]))))
+        if end := next(named, 0):
+            yield start, end
+        start = end or start + 1
+
+
+def _with_words(tagged: Tagged, typed: Sequence[str], roles: set[Role]) -> Tagged:
+    """With the words of these roles as they were typed."""
+    spans, at = [], 0
+    for span in tagged.spans:
+        spans.append(replace(span, words=tuple(typed[at : at + len(span.words)])) if span.role in roles else span)
+        at += len(span.words)
+    return replace(tagged, spans=tuple(spans))
+
+
+def _retagged(tagged: Tagged, start: int, end: int, role: Role) -> Tagged:
+    spans, at = [], 0
+    for span in tagged.spans:
+        before, after = span.words[: max(0, start - at)], span.words[max(0, end - at) :]
+        spans += [replace(span, words=before)] * bool(before)
+        if at <= start < at + len(span.words):
+            spans.append(Span(tuple(tagged.words[start:end]), role, span.part))
+        spans += [replace(span, words=after)] * bool(after)
+        at += len(span.words)
+    return replace(tagged, spans=tuple(spans))
