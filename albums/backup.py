@@ -13,6 +13,7 @@ from albums.corrections import Kind, checked
 from albums.events import regroup
 from albums.exclusions import Marks
 from albums.merge import merge_photos
+from albums.people.naming import regroup_faces
 from pretrained.cache import write_whole
 from pretrained.errors import LookbackError
 
@@ -34,6 +35,9 @@ class _Photo(BaseModel):
     path: _Path
     size: int | None = Field(None, ge=0, lt=2**62)
     shot_time: str | None = Field(None, pattern=r"^\d{4}-\d\d-\d\dT[\d:]{8}$")
+    x: float | None = Field(None, ge=0, le=1)  # where it is about a face
+    y: float | None = Field(None, ge=0, le=1)
+    second: float | None = Field(None, ge=0, allow_inf_nan=False)
 
 
 class _Correction(BaseModel):
@@ -57,7 +61,7 @@ class Told(BaseModel):
 
 def dump(db: sqlite3.Connection) -> bytes:
     about: dict[int, list[dict[str, Any]]] = {}
-    query = "SELECT correction, digest, path, size, shot_time FROM corrected JOIN photos ON id = photo"
+    query = "SELECT correction, digest, path, size, shot_time, x, y, second FROM corrected JOIN photos ON id = photo"
     for row in db.execute(query):
         about.setdefault(row[0], []).append({name: row[name] for name in _Photo.model_fields})
     told = {
@@ -110,9 +114,11 @@ def take_in(db: sqlite3.Connection, told: Told) -> int:
             id, added = db.execute("INSERT INTO corrections VALUES (NULL, ?, ?, ?)", key).lastrowid, added + 1
         for photo in correction.photos:
             photos.add(photo_id := _photo_id(db, photo))
-            db.execute("INSERT OR IGNORE INTO corrected (photo, correction) VALUES (?, ?)", (photo_id, id))
+            spot = (photo.x, photo.y, photo.second) if photo.y is not None else (None,) * 3
+            db.execute("INSERT OR IGNORE INTO corrected VALUES (?, ?, ?, ?, ?)", (photo_id, id, *spot))
     merge_photos(db, photos)
     regroup(db)
+    regroup_faces(db)
     return added
 
 

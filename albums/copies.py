@@ -1,4 +1,4 @@
-"""Finds the files that are one shot: a RAW file, its JPEG, their edits, and smaller or forwarded copies."""
+"""Finds the files that are one shot: RAW and JPEG, their edits, a Live Photo's clip, and smaller copies."""
 
 import re
 import sqlite3
@@ -8,16 +8,20 @@ from itertools import groupby
 from pathlib import PurePath
 
 SMALLER = 0.9  # of the original's pixels
+_LIVE_PAIRS = """SELECT clip.id, still.id FROM photos AS clip JOIN photos AS still USING (pairing)
+    WHERE pairing NOT NULL AND clip.duration NOT NULL AND still.duration IS NULL
+    AND coalesce(clip.gone, still.gone) IS NULL"""
 
 
 def link_copies(db: sqlite3.Connection) -> None:
     """Points each other version of a shot at the one that answers show: one that was corrected, else the original."""
     groups: dict[int, set[int]] = {}
-    for one, other in (*_namesakes(db), *_lookalikes(db)):
+    for one, other in (*_namesakes(db), *_lookalikes(db), *db.execute(_LIVE_PAIRS)):
         larger, smaller = sorted((groups.setdefault(id, {id}) for id in (one, other)), key=len, reverse=True)
         larger |= smaller
         groups.update(dict.fromkeys(smaller, larger))
-    query = """SELECT id IN (SELECT photo FROM corrected), -version, tagged_time NOT NULL, width * height, size
+    query = """SELECT duration IS NULL, id IN (SELECT photo FROM corrected), -version,
+                   tagged_time NOT NULL, width * height, size
                FROM photos WHERE id = ?"""
     links: dict[int, int] = {}
     for group in {min(group): group for group in groups.values()}.values():
@@ -26,6 +30,10 @@ def link_copies(db: sqlite3.Connection) -> None:
     before = dict(db.execute("SELECT id, copy_of FROM photos WHERE copy_of IS NOT NULL").fetchall())
     changed = [(links.get(id), id) for id in links.keys() | before.keys() if links.get(id) != before.get(id)]
     db.executemany("UPDATE photos SET copy_of = ? WHERE id = ?", changed)
+    has_still = "EXISTS (SELECT 1 FROM photos AS still WHERE still.id = photos.copy_of AND still.duration IS NULL)"
+    db.execute(
+        f"UPDATE photos SET is_live = NOT is_live WHERE kind != 'photo' AND kind = 'video' AND is_live != {has_still}"
+    )
 
 
 def _namesakes(db: sqlite3.Connection) -> Iterator[tuple[int, int]]:
@@ -48,7 +56,7 @@ def _namesakes(db: sqlite3.Connection) -> Iterator[tuple[int, int]]:
 
 def _lookalikes(db: sqlite3.Connection) -> Iterator[tuple[int, int]]:
     """A burst's frames look alike too. So a copy must be smaller or have lost its tags, and has only one original."""
-    query = "SELECT id, tagged_time, width * height AS pixels, shot FROM photos WHERE id = ? AND gone IS NULL"
+    query = "SELECT id, tagged_time, width * height AS pixels, shot, duration FROM photos WHERE id = ? AND gone IS NULL"
     originals: dict[int, int] = {}
     pairs = db.execute("SELECT * FROM alike ORDER BY is_identical DESC, photo, other").fetchall()
     for one, other, is_identical in pairs:
@@ -56,7 +64,12 @@ def _lookalikes(db: sqlite3.Connection) -> Iterator[tuple[int, int]]:
             continue
         copy, original = sorted(rows, key=lambda row: (bool(row["tagged_time"]), row["pixels"], -row["id"]))
         is_lesser = copy["pixels"] < SMALLER * original["pixels"] or _unnumbered(copy) == _unnumbered(original)
-        if copy["tagged_time"]:
+        if copy["duration"] is not None:  # an export gives a video a new time
+            copy, original = sorted(rows, key=lambda row: row["pixels"])
+            is_copy = copy["pixels"] < SMALLER * original["pixels"] or (
+                is_identical and _unnumbered(copy) == _unnumbered(original)
+            )
+        elif copy["tagged_time"]:
             is_copy = copy["tagged_time"] == original["tagged_time"] and (is_lesser or is_identical)
         else:
             is_copy = is_lesser or original["tagged_time"]

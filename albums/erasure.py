@@ -11,6 +11,7 @@ from albums.exclusions import marks_of
 from albums.files.disk import digest_of, true_path
 from albums.folders import Folders
 from albums.merge import merge_photos
+from albums.people.naming import regroup_faces
 from albums.store.database import AMONG, UNDER, Store, id_list, under
 from albums.store.derived import Derived
 from pretrained.errors import LookbackError
@@ -121,6 +122,7 @@ class Erasure:
         emptied = f"id {AMONG} AND id NOT IN (SELECT correction FROM corrected)"
         db.execute(f"DELETE FROM corrections WHERE {emptied}", (id_list(about),))
         regroup(db)
+        regroup_faces(db)
         db.execute("INSERT INTO words (words) VALUES ('rebuild')")  # the index keeps deleted words until then
         db.execute("UPDATE state SET unscrubbed = 1")
 

@@ -12,26 +12,25 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image
 
 from albums import backup
 from albums.corrections import Corrections
 from albums.erasure import Erasure
-from albums.files.captions import tidy
-from albums.files.decode import UnreadableError, decode
-from albums.files.disk import ONLINE_ONLY, is_at_hand
+from albums.files.disk import ONLINE_ONLY
 from albums.folders import Folders
-from albums.photo import Limits, Photo, PhotoList
+from albums.people.faces import Faces
+from albums.photo import Kind, Limits, Photo, PhotoList
+from albums.pictures import Pictures
+from albums.search import VectorSearch
 from albums.store import facets, queries
 from albums.store.database import AMONG, DamagedError, Store, id_list
-from albums.store.derived import THUMBNAIL_SIDE, Derived, as_jpeg
-from albums.store.vectors import STORED, Channel, VectorIndex
+from albums.store.derived import Derived
+from albums.store.vectors import Channel
 from pretrained.errors import LookbackError
-from pretrained.lazy_image import LazyImage
+from pretrained.faces import faces_are_off
+from pretrained.ocr import Line
 
 STORE = "library.sqlite"
-PICTURE_SIDE = 1600
-VIDEO = "a video: only photos are indexed"
 NO_LIMITS = Limits()
 _PHOTOS_AT_A_TIME = 300
 _PROBLEMS = """SELECT path, reason FROM skipped UNION
@@ -40,13 +39,13 @@ _PROBLEMS = """SELECT path, reason FROM skipped UNION
 
 @dataclass(frozen=True)
 class Counts:
-    photos: int
+    photos: int  # videos included
     searchable: int  # of those, with an embedding
     unavailable: int
     copies: int  # RAW and edited versions, which answers leave out
     videos: int
     online_only: int
-    skipped: int  # those two included
+    skipped: int  # those included
 
 
 class Library:
@@ -68,7 +67,13 @@ class Library:
         self.corrections = Corrections(self.store)
         self.sources = Folders(self.store, self.derived)
         self.erasure = Erasure(self.store, self.derived, self.sources)
-        self._indexes: dict[tuple[Channel, str], VectorIndex] = {}
+        self.faces = Faces(self.store)
+        search, pictures = VectorSearch(self.store), Pictures(self.store, self.derived, self._holds)
+        self._similar, self.moments, self.vectors = search.similar, search.moments, search.vectors
+        self.frame_vectors = search.frame_vectors
+        self.picture, self.original, self.thumbnail = pictures.picture, pictures.original, pictures.thumbnail
+        if faces_are_off():
+            self.faces.erase()
         if self.store.found_format == 1:  # its cached results may be from thumbnails, or of photos since forgotten
             shutil.rmtree(self.cache.folder, ignore_errors=True)
 
@@ -122,7 +127,9 @@ class Library:
         return set(self.store.column(f"SELECT id FROM photos WHERE id {AMONG} AND gone IS NULL", id_list(ids)))
 
     def all_photos(self) -> Iterator[Photo]:
-        ids = self.store.column("SELECT id FROM photos WHERE gone IS NULL ORDER BY taken NULLS LAST, path")
+        ids = self.store.column(
+            "SELECT id FROM photos WHERE gone IS NULL AND NOT is_live ORDER BY taken NULLS LAST, path"
+        )
         return iter(PhotoList(ids, self.photos))
 
     def event_photos(self, event: int) -> list[int]:
@@ -136,19 +143,14 @@ class Library:
         self, channel: Channel, model_name: str, vector: np.ndarray, among: ArrayLike | None, k: int
     ) -> list[tuple[int, float]]:
         """The `k` nearest to a unit vector, with their cosines, best first."""
-        index = self._indexes.setdefault((channel, model_name), VectorIndex(self.store, channel, model_name))
-        return index.search(vector, self.select() if among is None else among, k)
-
-    def vectors(self, channel: Channel, model_name: str, ids: Sequence[int]) -> dict[int, np.ndarray]:
-        query = f"SELECT photo, vector FROM vectors WHERE channel = ? AND model = ? AND photo {AMONG}"
-        rows = self.store.rows(query, channel, model_name, id_list(ids))
-        return {id: np.frombuffer(vector, STORED).astype(np.float32) for id, vector in rows}
+        return self._similar(channel, model_name, vector, self.select() if among is None else among, k)
 
     # What questions can name.
 
-    def screenshots(self) -> set[int]:
-        query = "SELECT id FROM photos WHERE kind != 'photo' AND kind = 'screenshot'"
-        return self.store.remember("screenshots", lambda: set(self.store.column(query)))
+    def of_kind(self, kind: Kind) -> set[int]:
+        """The screenshots, or the videos."""
+        query = "SELECT id FROM photos WHERE kind != 'photo' AND kind = ?"
+        return self.store.remember(kind, lambda: set(self.store.column(query, kind)))
 
     def years(self) -> list[int]:
         query = "SELECT DISTINCT CAST(substr(taken, 1, 4) AS INTEGER) FROM shown WHERE taken NOT NULL ORDER BY 1"
@@ -174,58 +176,39 @@ class Library:
         query = "SELECT DISTINCT name FROM labels WHERE is_person ORDER BY name"
         return self.store.remember("people", lambda: self.store.column(query))
 
-    # Looking at a photo.
+    # The text in photos.
 
-    def picture(self, photo: Photo) -> LazyImage:
-        """While the original is away its thumbnail stands in, under a key of its own."""
-        if originals := [path for path in photo.paths if is_at_hand(path)]:
-            return LazyImage(photo.digest, lambda: self._decode(photo, PICTURE_SIDE, originals))
-        stand_in = [self.derived.thumbnail(photo.digest)]
-        return LazyImage(f"{photo.digest}/thumbnail", lambda: self._decode(photo, PICTURE_SIDE, stand_in))
+    def lines(self, photo: Photo) -> dict[float, list[Line]]:
+        """By the second of their frame."""
+        rows = self.store.rows("SELECT second, lines FROM written WHERE photo = ?", photo.id)
+        return {
+            second: [Line(text, tuple(box), slope) for text, box, slope in json.loads(lines)] for second, lines in rows
+        }
 
-    def thumbnail(self, photo: Photo) -> Path:
-        """Made now if indexing has not reached the photo yet."""
-        if not self.derived.has_thumbnail(photo.digest):
-            jpeg = as_jpeg(self._decode(photo, THUMBNAIL_SIDE, photo.paths))
-            with self.store.writing():
-                if not self._holds(photo.digest):
-                    raise LookbackError(f"The photo {photo.paths[0]} has changed or left the library.")
-                self.derived.save_thumbnail(photo.digest, jpeg)
-        return self.derived.thumbnail(photo.digest)
-
-    def store_read_text(self, photo: Photo, text: str) -> None:
-        lines = "\n".join(filter(None, map(tidy, text.splitlines())))
-        with self.store.writing() as db:
-            db.execute("UPDATE photos SET read_text = ? WHERE id = ? AND digest = ?", (lines, photo.id, photo.digest))
-
-    def unread(self, limit: int) -> list[int]:
-        """Photos at hand that OCR has not seen, newest first."""
-        query = "SELECT id FROM shown WHERE read_text IS NULL AND available ORDER BY taken DESC LIMIT ?"
-        return self.store.column(query, limit)
+    def unread(self, limit: int, among: Sequence[int] | None = None) -> list[int]:
+        """Photos at hand that OCR has not tried, those likeliest to hold text first."""
+        query = f"""SELECT id FROM shown WHERE available AND {"?1 IS NULL" if among is None else f"id {AMONG}"}
+                    AND id NOT IN (SELECT photo FROM passed WHERE pass = 'text') ORDER BY writing DESC LIMIT ?"""
+        return self.store.column(query, None if among is None else id_list(among), limit)
 
     def _holds(self, digest: str) -> bool:
         return bool(self.store.value("SELECT 1 FROM photos WHERE digest = ?", digest))
-
-    def _decode(self, photo: Photo, side: int, paths: Sequence[Path]) -> Image.Image:
-        for path in paths:
-            with suppress(OSError, UnreadableError):
-                return decode(path, side)
-        raise LookbackError(f"Could not read {photo.paths[0]}. If its drive is plugged in, index its folder again.")
 
     # Housekeeping.
 
     def counts(self) -> Counts:
         query = f"""
-            WITH gone AS (SELECT id FROM photos WHERE gone NOT NULL) SELECT
+            WITH gone AS (SELECT id FROM photos WHERE gone NOT NULL
+                UNION SELECT id FROM photos WHERE copy_of NOT NULL AND is_live) SELECT
             (SELECT count(*) FROM photos) - (SELECT count(*) FROM gone),
             (SELECT count(*) FROM vectors WHERE channel = 'pixels' AND photo NOT IN gone AND model =
                 (SELECT model FROM vectors NOT INDEXED WHERE channel = 'pixels' ORDER BY serial DESC LIMIT 1)),
             (SELECT count(*) FROM photos WHERE NOT available AND gone IS NULL),
-            (SELECT count(*) FROM photos WHERE copy_of NOT NULL),
-            (SELECT count(*) FROM skipped WHERE reason = ?),
+            (SELECT count(*) FROM photos WHERE copy_of NOT NULL AND NOT is_live),
+            (SELECT count(*) FROM photos WHERE kind != 'photo' AND kind = 'video' AND id NOT IN gone),
             (SELECT count(*) FROM skipped WHERE reason = ?),
             (SELECT count(DISTINCT path) FROM ({_PROBLEMS}))"""
-        return self.store.remember("counts", lambda: Counts(*self.store.rows(query, VIDEO, ONLINE_ONLY)[0]))
+        return self.store.remember("counts", lambda: Counts(*self.store.rows(query, ONLINE_ONLY)[0]))
 
     def skipped(self) -> list[tuple[Path, str]]:
         rows = self.store.rows(f"{_PROBLEMS} ORDER BY path")

@@ -9,6 +9,7 @@ from typing import Any
 
 from albums.files.captions import distinct
 from albums.files.facts import Facts
+from albums.people.told import merge_people
 from albums.photo import PlaceSource, period_of
 from albums.places.locations import Location, Point, locate, resolve, resolve_name
 from albums.store.queries import DETAILS
@@ -34,7 +35,7 @@ def merge_photos(db: sqlite3.Connection, ids: Iterable[int]) -> None:
 
 def forget_passes(db: sqlite3.Connection, id: int) -> None:
     """Deletes all that was worked out from a photo's content."""
-    for table in ("passed", "vectors", "sketches"):
+    for table in ("passed", "vectors", "sketches", "written", "frames", "faces"):
         db.execute(f"DELETE FROM {table} WHERE photo = ?", (id,))
     db.execute("DELETE FROM alike WHERE photo = ?1 OR other = ?1", (id,))
     db.execute("UPDATE photos SET read_text = NULL WHERE id = ?", (id,))
@@ -53,8 +54,11 @@ def _merge(db: sqlite3.Connection, id: int, files: list[sqlite3.Row]) -> None:
     taken = _corrected_time(lent_time or own_time or _first(copy.folder_date for copy in copies), latest.get("date"))
     captions = distinct(caption for copy in copies for caption in copy.captions)
     keywords = distinct(keyword for copy in copies for keyword in copy.keywords)
-    named = [value for kind, value in corrections if kind == "person"]
-    people = distinct([*(name for copy in copies for name in copy.people), *named])
+    regions = json.dumps(named) if (named := _first(copy.regions for copy in copies)) else None
+    db.execute(
+        "UPDATE faces SET cluster = NULL WHERE photo = ?1 AND (SELECT regions FROM photos WHERE id = ?1) IS NOT ?2",
+        (id, regions),
+    )
     album = _first(copy.album for copy in copies) or ""
     columns = {
         "path": files[0]["path"],
@@ -68,7 +72,9 @@ def _merge(db: sqlite3.Connection, id: int, files: list[sqlite3.Row]) -> None:
         "caption": _first(captions),
         "captions": "\n".join(captions),
         "keywords": json.dumps(keywords, ensure_ascii=False),
-        "people": json.dumps(people, ensure_ascii=False),
+        "regions": regions,
+        "duration": copies[0].duration,
+        "pairing": copies[0].pairing,
         "album": album,
         "text": ". ".join(filter(None, [*captions, ", ".join(keywords), album])),
         "shot": copies[0].shot,
@@ -84,8 +90,7 @@ def _merge(db: sqlite3.Connection, id: int, files: list[sqlite3.Row]) -> None:
     db.execute(
         f"UPDATE photos SET {', '.join(f'{name} = ?' for name in columns)} WHERE id = ?", (*columns.values(), id)
     )
-    labels = dict.fromkeys(keywords, False) | dict.fromkeys(people, True)
-    db.executemany("INSERT INTO labels VALUES (?, ?, ?)", [(name, id, is_person) for name, is_person in labels.items()])
+    merge_people(db, [id])
 
 
 def _first(values: Iterable[Any]) -> Any:

@@ -2,14 +2,14 @@
 
 import calendar
 import functools
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
 Hemisphere = Literal["north", "south"]
-Kind = Literal["photo", "screenshot"]
+Kind = Literal["photo", "screenshot", "video"]
 PlaceSource = Literal["gps", "tags", "event", "correction"]
 
 
@@ -102,6 +102,8 @@ class Photo:
     available: bool = True  # False while its drive is unplugged
     kind: Kind = "photo"
     details: Details = Details()
+    duration: float | None = None  # of a video, in seconds
+    second: float = 0.0  # of the frame that stands for a video
 
     @property
     def period(self) -> Period | None:
@@ -121,6 +123,9 @@ class PhotoList(Sequence[Photo]):
         self._load = load
         self._in_time_order = in_time_order
 
+    def each(self, change: Callable[[Photo], Photo]) -> "PhotoList":
+        return PhotoList(self.ids, lambda ids: list(map(change, self._load(ids))), self._in_time_order)
+
     def by_date(self) -> "PhotoList":
         return PhotoList(self._in_time_order(self.ids), self._load)
 
@@ -133,6 +138,15 @@ class PhotoList(Sequence[Photo]):
     def __iter__(self) -> Iterator[Photo]:
         for start in range(0, len(self.ids), 1000):
             yield from self[start : start + 1000]
+
+
+def at_moments(photos: Sequence[Photo], moments: Mapping[int, float]) -> Sequence[Photo]:
+    """With each video at the given second."""
+
+    def moved(photo: Photo) -> Photo:
+        return replace(photo, second=moments[photo.id]) if photo.id in moments else photo
+
+    return photos if not moments else photos.each(moved) if isinstance(photos, PhotoList) else tuple(map(moved, photos))
 
 
 def ids_of(photos: Sequence[Photo]) -> Sequence[int]:

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from albums.photo import Photo, PhotoList
 from assistant.plan import Plan
@@ -14,7 +15,7 @@ PHOTOS_A_PAGE = 24
 
 @dataclass(frozen=True)
 class Reason:
-    """A sentence of a second look, with the photo and the named boxes that it speaks of."""
+    """A sentence that bears on an answer, with the photo and the named boxes that it speaks of."""
 
     photo: Photo
     sentence: str
@@ -61,6 +62,11 @@ class Answer:
         if isinstance(photos, PhotoList):
             return photos.by_date()
         return tuple(sorted(photos, key=lambda photo: photo.taken or "~"))
+
+    @property
+    def moments(self) -> list[tuple[Path, float]]:
+        """For each video among the photos, the second at which the evidence is."""
+        return [(photo.paths[0], photo.second) for photo in self.photos if photo.kind == "video"]
 
     @property
     def about(self) -> str:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from albums.library import Library
-from albums.photo import Photo
+from albums.photo import Photo, at_moments
 from assistant.answer import Answer
-from assistant.answers import comparisons, durations, facts, sets
+from assistant.answers import comparisons, durations, facts, people, sets
 from assistant.answers.nothing import NOTHING, nothing
 from assistant.answers.recaps import Recaps
 from assistant.answers.visual import VisualAnswers
@@ -29,7 +29,7 @@ _OF_ALL = (Output.SHOW, Output.COUNT, Output.TABLE, Output.RECAP, Output.THINGS)
 _FROM_METADATA: dict[Output, Callable[[Found], Iterator[Answer]]] = {
     Output.WHEN: facts.when,
     Output.WHERE: facts.where,
-    Output.WHO: facts.who,
+    Output.WHO: people.who,
     Output.DETAIL: facts.detail,
     Output.LENGTH: durations.length,
     Output.SHOW: sets.show,
@@ -73,10 +73,10 @@ class Answerer:
         options = itertools.chain(reread, answers) if is_doubtful else itertools.chain(answers, reread)
         answer = next((answer for answer in options if answer.rejects not in spent), None)
         answer = answer or self._annotated(_exhausted(rejected), found)
-        if answer.photos and not answer.reasons and (about := plan.asked or plan.subject):
+        if answer.photos and plan.output not in LOOKING and (about := plan.subject):
             photos = answer.photos[:PHOTOS_EXPLAINED]
             clues = self.top_five.clues(about, [exhibit_of(self.library, photo) for photo in photos])
-            answer = replace(answer, reasons=reasons_from(clues, photos))
+            answer = replace(answer, reasons=reasons_from(clues, photos, about))
         return replace(answer, look=len(rejected) + 1)
 
     def _reread(self, plan: Plan) -> Iterator[Answer]:
@@ -154,7 +154,8 @@ class Answerer:
             notes.append(f"I haven't looked at {plural(waiting, 'photo')} yet, so there may be more.")
         first, newline, rest = answer.text.partition("\n")
         text = " ".join(filter(None, [first, *dict.fromkeys(notes)])) + newline + rest
-        return replace(answer, text=text, plan=plan, reading=" · ".join(reading_of(plan)))
+        photos, near = (at_moments(each, found.moments) for each in (answer.photos, answer.near))
+        return replace(answer, text=text, photos=photos, near=near, plan=plan, reading=" · ".join(reading_of(plan)))
 
 
 def _exhausted(rejected: Sequence[Answer]) -> Answer:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import networkx as nx
 
-from albums.indexing.indexer import Summary, index_folder, search_passes
+from albums.indexing.indexer import Summary, index_folder
+from albums.indexing.lineup import every_pass, text_passes
 from albums.indexing.progress import OnProgress
 from albums.library import Library
 from albums.photo import Photo
@@ -13,25 +14,24 @@ from assistant.answers.photo_reading import PhotoReading
 from assistant.answers.recaps import Recaps
 from assistant.answers.visual import VisualAnswers
 from assistant.conversation import Conversation
-from assistant.exhibits import read_lines
 from assistant.language.tagger import Tagger
 from assistant.language.tagging import Tagging
 from assistant.language.understanding import Understanding
 from assistant.readers.blip import BLANK
 from assistant.readers.choice import Chosen, choose
-from assistant.readers.panel import Panel
 from assistant.search.finder import PhotoFinder
 from assistant.search.groups import Grouping
 from assistant.search.membership import Membership
-from assistant.search.sights import Sights
+from assistant.search.sights import ALIKE, Sights
 from assistant.search.subject_odds import SubjectOdds
+from assistant.search.writing import Writing
 from assistant.second_look.top_five import TopFive
 from assistant.toolbox import Toolbox
 from pretrained import names
-from pretrained.errors import LookbackError
 from scene_graph.vocabulary import KINDS
 
 SIMILAR = 24
+AS_ALIKE = 0.15  # in cosine, behind the closest
 
 
 class Assistant:
@@ -43,12 +43,13 @@ class Assistant:
         self.library = library
         self.toolbox = toolbox
         self.lead = lead
-        self.passes = search_passes(toolbox.siglip, toolbox.minilm)
+        self.passes = every_pass(library.cache, (toolbox.siglip, toolbox.minilm, toolbox.ocr))
         tagging, top_five = Tagging(Tagger(), library), TopFive(toolbox.graphs, toolbox.matcher)
         self._subject_odds = subject_odds = SubjectOdds(library, toolbox, top_five)
         membership = Membership(library, subject_odds)
-        finder = PhotoFinder(Grouping(library, tagging.is_person), membership)
-        reading = PhotoReading(library, toolbox, Panel.for_chat(toolbox), lead.reader if lead else None)
+        self.writing = Writing(library, toolbox.minilm, text_passes(toolbox.ocr, toolbox.minilm), subject_odds.fits)
+        finder = PhotoFinder(Grouping(library, tagging.is_person), membership, self.writing)
+        reading = PhotoReading(library, toolbox, self.writing, lead.reader if lead else None)
         recaps = Recaps(finder, Sights(library, membership), reading)
         self.understanding = Understanding(tagging, library, lambda plan: finder.picked(plan).ids)
         self.answerer = Answerer(library, finder, VisualAnswers(subject_odds, reading), recaps, top_five)
@@ -70,11 +71,12 @@ class Assistant:
         return self.toolbox.graphs.of(self.library.picture(photo))
 
     def similar(self, photo: Photo) -> list[Photo]:
-        """The photos that look most like this one, the closest first."""
+        """The photos that look like this one, the closest first."""
         model = self.toolbox.siglip.weights
         vectors = self.library.vectors("pixels", model, [photo.id]).values()
-        found = [id for vector in vectors for id, _ in self.library.similar("pixels", model, vector, None, SIMILAR + 1)]
-        return self.library.photos([id for id in found if id != photo.id][:SIMILAR])
+        near = [pair for vector in vectors for pair in self.library.similar("pixels", model, vector, None, SIMILAR + 1)]
+        others = [(id, cosine) for id, cosine in near if id != photo.id][:SIMILAR]
+        return self.library.photos([id for id, cosine in others if cosine >= max(ALIKE, others[0][1] - AS_ALIKE)])
 
     def prepare(self, conversation: Conversation) -> None:
         """Gets ready for what is likely next: "That's wrong", or a question about the photo on screen."""
@@ -95,8 +97,4 @@ class Assistant:
 
     def read_more_text(self) -> None:
         """Runs OCR on one more photo, so that its text becomes searchable."""
-        for photo in self.library.photos(self.library.unread(1)):
-            try:
-                read_lines(self.library, self.toolbox.ocr, photo)
-            except LookbackError:
-                self.library.store_read_text(photo, "")  # or it would come first for ever
+        self.writing.read(self.library.unread(1))

@@ -10,14 +10,17 @@ from assistant import teaching
 from assistant.answer import Answer
 from assistant.answerer import Answerer, OnFound
 from assistant.answers.nothing import EMPTY_VALUES
+from assistant.language.positions import face_at
 from assistant.language.references import Turn, those
 from assistant.language.tags import Act
 from assistant.language.understanding import Understanding
-from assistant.message import Ask, Chat, Feedback, Lesson, Meaning, Teach
+from assistant.message import Ask, Chat, Feedback, Lesson, Meaning, Teach, WhichFace
 from assistant.plan import LOOKING, Among, Output, Plan, Shows, UnclearError
 from pretrained.errors import on_any_device
 
 NO_PHOTOS = "There are no photos in the library yet. Add a folder first."
+SUGGESTED = "suggested"
+SHORT_REPLY = 8  # words
 PATIENT_CHECKS = 200  # for each phrase, while nobody waits
 
 
@@ -31,7 +34,7 @@ class Conversation:
         self._otherwise: Plan | None = None
         self._rejected: list[Answer] = []
         self._undoable: list[Sequence[Correction] | Turn] = []  # what a message stored, or what a rejection replaced
-        self._on_yes: Callable[[], Answer] | None = None
+        self._pending: Teach | WhichFace | Correction | None = None  # what has been asked back
         self._revision = -1
 
     @property
@@ -45,14 +48,14 @@ class Conversation:
 
     def say(self, message: str) -> Answer:
         """Replies to any message: a question, a follow-up, "that's wrong" or a correction."""
-        return self._surely(lambda: self._reply(self._understanding.read(message, self._last)))
+        return self._surely(lambda: self._reply(self._meaning(message)))
 
     def ask(self, plan: Plan) -> Answer:
         return self._surely(lambda: self._ask(Ask(plan)))
 
     def reject(self) -> Answer:
         """The "That's wrong" button. It lasts only for this conversation."""
-        self._on_yes = None
+        self._pending = None
         return self._surely(self._reject)
 
     def anticipate(self) -> None:
@@ -106,22 +109,43 @@ class Conversation:
             self._last = replace(self._last, answer=answer)
         self._revision = self._library.store.revision()
 
+    def _meaning(self, message: str) -> Meaning:
+        asked, is_short = self._pending, len(message.split()) <= SHORT_REPLY and "?" not in message
+        if isinstance(asked, WhichFace) and is_short and (face := face_at(message, asked.faces, is_reply=True)):
+            return Teach((Lesson("person", asked.name, (face.photo,), (face,)),), is_clear=True)
+        try:
+            return self._understanding.read(message, self._last)
+        except UnclearError:
+            self._pending = None
+            raise
+
     def _reply(self, meaning: Meaning) -> Answer:
-        on_yes, self._on_yes = self._on_yes, None
+        pending, self._pending = self._pending, None
         match meaning:
             case Ask():
                 return self._ask(meaning)
             case Chat(reply, value):
                 return Answer(reply, value)
             case Teach(lessons, is_clear=True):
-                return self._learn(lessons)
+                return self._with_suggestions(self._learn(lessons), lessons)
             case Teach(lessons):
-                self._on_yes = lambda: self._learn(lessons)
+                self._pending = meaning
                 return teaching.proposal(self._library, lessons)
+            case WhichFace():
+                self._pending = meaning
+                return teaching.which_face(self._library, meaning)
+            case Feedback(Act.YES) if isinstance(pending, Teach):
+                return self._learn(pending.lessons)
+            case Feedback(Act.YES) if isinstance(pending, Correction):
+                return teaching.undo(self._library, [pending])
             case Feedback(Act.YES):
-                return on_yes() if on_yes else Answer("Good. What else would you like to know?")
-            case Feedback(Act.NO | Act.REJECT | Act.UNDO) if on_yes:
-                return Answer("All right: I've changed nothing.")
+                return Answer("Good. What else would you like to know?")
+            case Feedback(Act.DROP, photos) if photos and isinstance(pending, Teach):
+                return self._propose(pending.lessons[0], leaving=ids_of(photos))
+            case Feedback(act) if pending and (
+                act in (Act.NO, Act.REJECT) or (act is Act.UNDO and not self._is_suggesting)
+            ):
+                return Answer("All right: I've changed nothing more.")
             case Feedback(Act.CORRECTIONS):
                 return teaching.listing(self._library)
             case Feedback(Act.UNDO, number=number):
@@ -186,6 +210,29 @@ class Conversation:
         self._undoable.append(made)
         return answer
 
+    @property
+    def _is_suggesting(self) -> bool:
+        return bool(self._last and self._last.answer.claim == SUGGESTED)
+
+    def _with_suggestions(self, learned: Answer, lessons: Sequence[Lesson]) -> Answer:
+        """A pet has no face to go by, so its other photos are offered."""
+        lesson = lessons[0]
+        if lessons[1:] or lesson.kind != "person" or lesson.faces or len(lesson.photo_ids) > 1:
+            return learned
+        alike = replace(lesson, photo_ids=tuple(self._answerer.recaps.same_pet(lesson.photo_ids[0])))
+        offer = self._propose(alike, leaving=list(self._library.labelled(lesson.value)))
+        return replace(offer, text=f"{learned.text} {offer.text}") if offer.near else learned
+
+    def _propose(self, lesson: Lesson, leaving: Sequence[int]) -> Answer:
+        if not (ids := [id for id in lesson.photo_ids if id not in leaving]):
+            return Answer("All right: I've changed nothing more.")
+        self._pending = Teach((replace(lesson, photo_ids=tuple(ids)),), is_clear=False)
+        more = teaching.describe(self._pending.lessons[0])
+        text = f"Shall I store this too: {more}? Say “yes”, or “not the second one”."
+        answer = Answer(text, near=self._library.lazily(ids), is_ordered=True, claim=SUGGESTED)
+        self._last = Turn(Plan(Output.SHOW, (those(answer.near),)), answer, (), chosen=True)
+        return answer
+
     def _undo(self, number: int | None) -> Answer:
         """Takes back the last thing done here. Anything older, or from elsewhere, is asked about first."""
         stored = self._library.corrections.all()
@@ -199,5 +246,5 @@ class Conversation:
             return Answer("There is nothing to undo.")
         if done:
             return teaching.undo(self._library, done)
-        self._on_yes = lambda: teaching.undo(self._library, stored[-1:])
+        self._pending = stored[-1]
         return Answer(f"Shall I undo your latest correction, {teaching.describe(stored[-1])}? Say “yes” if so.")

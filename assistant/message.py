@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from albums.corrections import Kind
+from albums.people.faces import Face
 from albums.photo import Photo
 from assistant.language.tags import Act
 from assistant.plan import Plan
@@ -23,12 +24,21 @@ class Lesson:
     kind: Kind
     value: str
     photo_ids: tuple[int, ...] = ()
+    faces: tuple[Face, ...] = ()
 
 
 @dataclass(frozen=True)
 class Teach:
     lessons: tuple[Lesson, ...]
     is_clear: bool  # anything less than a clear instruction is asked back
+
+
+@dataclass(frozen=True)
+class WhichFace:
+    """A name for one of several faces."""
+
+    name: str
+    faces: tuple[Face, ...]
 
 
 @dataclass(frozen=True)
@@ -48,4 +58,4 @@ class Chat:
     value: str | None = None
 
 
-Meaning = Ask | Teach | Feedback | Chat
+Meaning = Ask | Teach | WhichFace | Feedback | Chat

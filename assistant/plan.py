@@ -208,6 +208,7 @@ class Plan:
     sides: tuple["Plan", ...] = ()
     label: str = ""  # a side, in the user's words
     asked: str = ""  # what a reader is asked about the photo
+    said: str = ""  # the whole question, for one whose answer may be written somewhere
     thing: str = ""  # what is counted in it, or the sort of thing that is listed
     notes: tuple[str, ...] = ()  # what was left out, to be said with the answer
 

@@ -1,8 +1,10 @@
 """The one interface to everything that reads photos."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from pretrained.lazy_image import Box, LazyImage
 
@@ -42,6 +44,12 @@ class Guess:
     score: float  # a log-probability, or a weighted sum of them
     exhibit: int = 0  # where the reader looked
     clues: tuple[Clue, ...] = ()
+
+
+def ranked(scores: Mapping[str, float]) -> list[Guess]:
+    """Best first, with scores that are log-probabilities."""
+    total = float(np.logaddexp.reduce(list(scores.values()))) if scores else 0.0
+    return [Guess(answer, scores[answer] - total) for answer in sorted(scores, key=scores.__getitem__, reverse=True)]
 
 
 class Reader(Protocol):

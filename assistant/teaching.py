@@ -5,15 +5,19 @@ from datetime import date
 
 from albums.corrections import Correction, checked
 from albums.library import Library
-from albums.photo import Period
-from assistant.answer import Answer
-from assistant.message import Lesson
+from albums.people.told import ANYONE
+from albums.photo import Period, at_moments
+from assistant.answer import Answer, Reason
+from assistant.message import Lesson, WhichFace
 from assistant.wording import listed, plural, say_birthday, say_days, say_photo
 
 _SAYINGS = {
     "place": "{photos} taken in {value}",
     "date": "{photos} dated {value}",
     "person": "{value} in {photos}",
+    "not_person": "a face in {photos} that is not {value}",
+    "same_person": "the faces in {photos} as one person",
+    "hidden_face": "a face hidden in {photos}",
     "event_name": "an event of {photos} named “{value}”",
     "not_subject": "{photos} not showing “{value}”",
 }
@@ -24,6 +28,10 @@ def describe(told: Correction | Lesson) -> str:
     match told.kind:
         case "relation":
             return f"you are {value}" if key == "me" else f"{value} is your {key}"
+        case "rename":
+            return f"{key} renamed to {value}"
+        case "not_person" if told.value == ANYONE:
+            return f"a face in {plural(len(told.photo_ids), 'photo')} taken out of its group"
         case "birthday":
             return f"{key}'s birthday is {say_birthday(value)}"
         case "home":
@@ -39,13 +47,22 @@ def proposal(library: Library, lessons: Sequence[Lesson]) -> Answer:
     return Answer(text, near=library.lazily(_photo_ids(lessons)))
 
 
+def which_face(library: Library, asked: WhichFace) -> Answer:
+    (photo,) = at_moments(library.photos([asked.faces[0].photo]), {asked.faces[0].photo: asked.faces[0].second})
+    boxes = tuple((str(number), face.box) for number, face in enumerate(asked.faces, 1))
+    text = f"I see {len(boxes)} faces there. Which one is {asked.name}? Say “on the left”, or its number."
+    return Answer(text, near=(photo,), reasons=(Reason(photo, "The faces are numbered from the left.", boxes),))
+
+
 def learn(library: Library, lessons: Sequence[Lesson]) -> tuple[Answer, list[Correction]]:
     for lesson in lessons:  # all or none
         checked(lesson.kind, lesson.value)
-    made = [library.corrections.add(each.kind, each.photo_ids, each.value) for each in lessons]
+    made = [library.corrections.add(each.kind, each.photo_ids, each.value, each.faces) for each in lessons]
     photos = library.lazily(_photo_ids(lessons))
     is_moved = photos and any(each.kind in ("date", "place") for each in lessons)
     now = f" I now have {'them' if photos[1:2] else 'it'} as taken {say_photo(photos[0])}." if is_moved else ""
+    for each in (each for each, lesson in zip(made, lessons, strict=True) if lesson.faces and each.kind == "person"):
+        now += f" By that face, I now find {each.value} in {plural(len(library.labelled(each.value)), 'photo')}."
     text = f"Noted: {listed([describe(each) for each in made])}.{now} Say “undo” to take it back."
     return Answer(text, photos=photos), made
 

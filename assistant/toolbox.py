@@ -6,6 +6,7 @@ from assistant.second_look.matcher import Matcher, SentenceScorer
 from pretrained.blip import Blip
 from pretrained.cache import FeatureCache
 from pretrained.detector import Detector
+from pretrained.extractor import Extractor
 from pretrained.minilm import MiniLM
 from pretrained.ocr import Ocr
 from pretrained.siglip import Siglip
@@ -24,19 +25,21 @@ class Toolbox:
     graphs: SceneGraphs
     matcher: SentenceScorer
     ocr: Ocr
+    extractor: Extractor
 
     @classmethod
     def load(cls, cache: FeatureCache) -> "Toolbox":
         """Quick, since each model reads its weights on first use."""
-        siglip, minilm, detector = Siglip(), MiniLM(), Detector()
+        siglip, minilm, detector, smolvlm, ocr = Siglip(), MiniLM(), Detector(), SmolVLM(), Ocr()
         return cls(
             cache=cache,
             siglip=siglip,
             minilm=minilm,
             blip=Blip(),
-            smolvlm=SmolVLM(),
+            smolvlm=smolvlm,
             detector=detector,
-            graphs=SceneGraphs(detector, siglip, minilm, cache),
+            graphs=SceneGraphs(detector, siglip, minilm, cache, ocr, smolvlm),
             matcher=Matcher(minilm),
-            ocr=Ocr(),
+            ocr=ocr,
+            extractor=Extractor(),
         )

@@ -57,6 +57,16 @@ def say_photo(photo: Photo) -> str:
     return ", ".join(filter(None, parts))
 
 
+def say_second(second: float) -> str:
+    return f"{second // 60:.0f}:{int(second % 60):02}"
+
+
+def say_items(photos: int, videos: int) -> str:
+    return " and ".join(
+        [plural(photos, "photo")] * (photos > 0 or not videos) + [plural(videos, "video")] * (videos > 0)
+    )
+
+
 def say_birthday(day: str) -> str:
     """From 1985-05-03, or --05-03."""
     return say_day(date.fromisoformat(day.replace("--", "0004-"))).removesuffix(" 4")

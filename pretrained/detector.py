@@ -1,7 +1,9 @@
 """OWL-ViT: finds things by any name."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +25,7 @@ RIVAL = 0.75  # a nested box with less than this share of the other's score is a
 MOST_BOXES = 150
 MOST_COUNTED = 30
 FAINTEST = 0.01
-# A logistic regression on VQA's "how many" training questions, with one in five added that asks for an absent thing.
-COUNT_WEIGHTS = (1.09, -0.48, 0.94, -1.23, 3.41)
+COUNT_WEIGHTS = Path(__file__).parent / "counting.json"  # from `lookback train counting`
 # The network scores a general word far below the words that it covers.
 COVERS = {
     "person": ("man", "woman", "boy", "girl"),
@@ -67,11 +68,11 @@ class Detector(Pretrained):
         self._regions: Recent[Regions] = Recent(64)
         self._queries: Recent[np.ndarray] = Recent(16384)
 
-    def find(self, picture: LazyImage, names: Sequence[str]) -> list[Detection]:
+    def find(self, picture: LazyImage, names: Sequence[str], side: int = SIDE) -> list[Detection]:
         """The things in the picture, best first. A box goes to the name that fits it best."""
         if not names:
             return []
-        boxes, scores = self.look(picture, names)
+        boxes, scores = self.look(picture, names, side)
         winners, best = scores.argmax(axis=1), scores.max(axis=1)
         found = []
         for winner in np.unique(winners[best >= LEAST_SCORE]):
@@ -83,14 +84,18 @@ class Detector(Pretrained):
 
     def count(self, picture: LazyImage, name: str) -> list[Count]:
         """How many of a thing the picture holds: each possible number, likeliest first."""
+        return likely_counts(self.box_scores(picture, name))
+
+    def box_scores(self, picture: LazyImage, name: str) -> np.ndarray:
+        """Those of the distinct boxes that may hold a thing, best first."""
         name = singular(name.lower())
         boxes, scores = self.look(picture, [name, *COVERS.get(name, ())])
         best = scores.max(axis=1)
-        return likely_counts(best[distinct(boxes, best, FAINTEST)])
+        return best[distinct(boxes, best, FAINTEST)]
 
-    def look(self, picture: LazyImage, names: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    def look(self, picture: LazyImage, names: Sequence[str], side: int = SIDE) -> tuple[np.ndarray, np.ndarray]:
         """Every candidate box, (boxes, 4), and each one's score for each name, (boxes, names)."""
-        regions = self._regions.remember(picture.digest, lambda: self._encode_picture(picture))
+        regions = self._regions.remember((picture.digest, side), lambda: self._encode_picture(picture, side))
         return regions.boxes, self._scores(regions, names)
 
     def best_regions(self, picture: LazyImage, names: Sequence[str], count: int) -> np.ndarray:
@@ -158,9 +163,9 @@ def count_features(scores: np.ndarray) -> np.ndarray:
     return np.stack([logits, logits[0] * (rank > 1), rank == 1, np.log(rank), np.ones(MOST_COUNTED)], axis=1)
 
 
-def likely_counts(scores: np.ndarray) -> list[Count]:
+def likely_counts(scores: np.ndarray, weights: Sequence[float] = ()) -> list[Count]:
     """From the distinct boxes' scores, best first. Nothing is counted that has no box."""
-    real = 1 / (1 + np.exp(-count_features(scores) @ COUNT_WEIGHTS))
+    real = expit(count_features(scores) @ (weights or json.loads(COUNT_WEIGHTS.read_bytes())))
     at_least = np.minimum.accumulate(real)[: len(scores)]
     exactly = -np.diff([1, *at_least, 0])
     return [Count(int(number), float(exactly[number])) for number in np.argsort(-exactly) if exactly[number] > 0]

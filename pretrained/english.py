@@ -40,6 +40,8 @@ def gist(text: str) -> frozenset[str]:
 @functools.lru_cache(maxsize=16384)
 def _lemma(word: str) -> str:
     lemmas = getAllLemmas(word)
+    if word.endswith("ings"):
+        return _lemma(word[:-1])
     if word.endswith(("ing", "ed")) and "VERB" in lemmas:
         return lemmas["VERB"][0]
     return singular(word) if lemmas or len(word) < 4 else word.removesuffix("s")
@@ -68,6 +70,12 @@ def is_noun(word: str) -> bool:
     inflected_verb = word.endswith(("ing", "ed")) and word not in uses.get("VERB", (word,))
     possible = not uses or ("NOUN" in uses and "ADJ" not in uses and not inflected_verb)
     return possible and word.isalpha() and word not in FUNCTION_WORDS
+
+
+def words_used_as(part: str, text: str) -> list[str]:
+    """For "ADJ" the adjectives, and for "VERB" the -ing forms."""
+    words = [word for word in words_of(text) if word not in FUNCTION_WORDS and part in getAllLemmas(word)]
+    return [word for word in words if part != "VERB" or (word.endswith("ing") and word != "doing")]
 
 
 def with_ing(predicate: str) -> str:

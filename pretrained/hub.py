@@ -1,6 +1,7 @@
 """Finds a model's files, and goes to the network only when they are not here yet."""
 
 import functools
+import hashlib
 import logging
 import os
 from collections.abc import Iterator
@@ -50,6 +51,18 @@ def fetch_settings(name: str) -> Path:
     """Like `fetch`, without waiting for the weights."""
     with _explained(name):
         return downloaded(name) or _download(name, _SETTINGS)
+
+
+def fetch_file(file: str, name: str, sha256: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    with _explained(name):
+        path = Path(
+            cached if isinstance(cached := try_to_load_from_cache(name, file), str) else hf_hub_download(name, file)
+        )
+    if hashlib.sha256(path.read_bytes()).hexdigest() != sha256:
+        logging.getLogger(__name__).warning("%s is not the file that Lookback was written for.", path)
+    return path
 
 
 def _download(name: str, patterns: list[str]) -> Path:

@@ -27,6 +27,9 @@ class LazyEncoder:
     def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
         return self._model.embed_texts(texts)
 
+    def logits(self, cosines: np.ndarray) -> np.ndarray:
+        return self._model.logits(cosines)
+
     @functools.cached_property
     def _model(self) -> Any:
         module, model = self._found_at

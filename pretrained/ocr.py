@@ -7,21 +7,29 @@ from importlib.metadata import version
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
-from pretrained.lazy_image import Box, LazyImage
+from pretrained.lazy_image import Box
 from pretrained.steps import announce
 
 # Or ONNX Runtime reports to Microsoft and keeps a device id. It reads this when it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 MIN_CONFIDENCE = 0.75  # below it, bricks and leaves start to spell things
-MAX_SIDE = 1280
+MAX_SIDE = 2400  # a receipt's small print survives it
 
 
 @dataclass(frozen=True)
 class Line:
     text: str
     box: Box
+    slope: float = 0.0  # of its baseline, in shares of the height for each share of the width
+
+    @property
+    def height(self) -> float:
+        """Of its letters: a slanted line's box is taller."""
+        left, top, right, bottom = self.box
+        return max(bottom - top - abs(self.slope) * (right - left), (bottom - top) / 8, 1e-3)
 
 
 class Ocr:
@@ -31,10 +39,10 @@ class Ocr:
         self._engine: Any = None
         self._lock = threading.Lock()
 
-    def read(self, picture: LazyImage) -> list[Line]:
+    def read(self, picture: Image.Image) -> list[Line]:
         """The lines of text, from the top down."""
         announce("Reading the text in the photo")
-        image = picture.load().copy()
+        image = picture.copy()
         image.thumbnail((MAX_SIDE, MAX_SIDE))
         with self._lock:
             if self._engine is None:
@@ -48,5 +56,6 @@ class Ocr:
         for text, corners in zip(found.txts, found.boxes, strict=True) if found.txts else ():
             shares = np.clip(corners / np.array(image.size), 0, 1)  # (4, 2)
             (left, top), (right, bottom) = shares.min(0).tolist(), shares.max(0).tolist()
-            lines.append(Line(text.strip(), (left, top, right, bottom)))
+            across, down = (shares[1] - shares[0]).tolist()
+            lines.append(Line(text.strip(), (left, top, right, bottom), down / across if across > abs(down) else 0.0))
         return [line for line in lines if any(character.isalnum() for character in line.text)]

@@ -35,7 +35,9 @@ class _ImageTower(Pretrained):
             vectors, patches = self._encode([image], MERGED, *parts)
             return vectors[0], patches.spread()[0].float().cpu().numpy()
 
-    def _encode(self, images: Sequence[Image.Image], merged: int, network: Any, processor: Any) -> tuple[np.ndarray, Patches]:
+    def _encode(
+        self, images: Sequence[Image.Image], merged: int, network: Any, processor: Any
+    ) -> tuple[np.ndarray, Patches]:
         """The network's own steps, with patches merged after each layer's attention."""
         pixels = on_device(processor(list(images), return_tensors="pt"))["pixel_values"]
         patches = Patches.apart(network.embeddings(pixels))

@@ -30,14 +30,14 @@ class SmolVLM(Pretrained):
         super().__init__(name, exact)
         self._images: Recent[torch.Tensor] = Recent(256)
 
-    def answer(self, picture: LazyImage, prompt: str) -> tuple[str, float]:
+    def answer(self, picture: LazyImage, prompt: str, most_tokens: int = PROPOSAL_TOKENS) -> tuple[str, float]:
         """The greedy reply, and its log-probability."""
         with self.running() as (network, processor):
             turn = self._turn(picture, prompt)[None]
             found = network.generate(
                 inputs_embeds=turn,
                 attention_mask=torch.ones(turn.shape[:2], dtype=torch.long, device=device()),
-                max_new_tokens=PROPOSAL_TOKENS,
+                max_new_tokens=most_tokens,
                 do_sample=False,
                 output_logits=True,
                 return_dict_in_generate=True,

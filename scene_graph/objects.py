@@ -10,10 +10,12 @@ from PIL import Image
 from scipy.special import softmax
 
 from pretrained.cache import FeatureCache
-from pretrained.detector import Detector, overlaps
-from pretrained.lazy_image import Box, LazyImage, crop
+from pretrained.detector import QUICK_SIDE, Detection, Detector, overlaps
+from pretrained.lazy_image import Box, LazyImage, crop, placed_in, widened
 from pretrained.siglip import Siglip
+from scene_graph.attributes import AttributeFinder
 from scene_graph.colours import colour_shares
+from scene_graph.focus import Focus
 from scene_graph.scene import fixed_phrases
 from scene_graph.vocabulary import COLOURS, KINDS, is_person
 
@@ -25,6 +27,7 @@ PERSON = 0.22  # people are seldom what a photo as a whole looks like
 DOUBTED, SUPPORTED = -12.0, -7.0  # SigLIP's logits for the whole photo
 SCENERY = -7.5
 SAME_THING = 0.7  # intersection over union
+SMALL = 0.25  # of the photo
 SIGLIP_WEIGHT = 0.6
 UNCOLOURED = ("person", "landscape", "sky")
 
@@ -35,6 +38,7 @@ class Thing:
     box: Box
     score: float
     colour: str | None = None
+    attributes: tuple[tuple[str, str], ...] = ()  # each aspect with its word
 
 
 class ObjectFinder:
@@ -42,16 +46,20 @@ class ObjectFinder:
         self._detector = detector
         self._siglip = siglip
         self._cache = cache
+        self._attributes = AttributeFinder(siglip, cache)
 
-    def things(self, picture: LazyImage, image: Image.Image, nouns: Sequence[str]) -> list[Thing]:
-        """The things in the picture, the most striking first. `nouns` join the vocabulary."""
-        found = self._detector.find(picture, [*KINDS, *nouns])
+    def things(self, picture: LazyImage, image: Image.Image, focus: Focus) -> list[Thing]:
+        """The things in the picture, the most striking first."""
+        found = self._detector.find(picture, [*KINDS, *focus.nouns])
+        asked = next((each for each in found if focus.names(each.name)), None)
+        if asked and _area(asked.box) < SMALL:
+            found = sorted([*found, *self._parts(picture, image, asked, focus)], key=lambda each: -each.score)
         names = [*KINDS, *sorted({each.name for each in found} - KINDS.keys())]
         vectors = self._vectors(names)
         in_photo = dict(zip(names, self._siglip.logits(vectors @ self._siglip.embed_picture(picture)), strict=True))
         found = [each for each in found if each.score >= _needed(each.name, in_photo[each.name])]
         things = _most_striking(_one_name_a_thing([Thing(each.name, each.box, each.score) for each in found]))
-        close = _worth_a_close_look(things)
+        close = _worth_a_close_look(sorted(things, key=lambda thing: not focus.names(thing.name)))
         crops = [crop(image, thing.box, 0.05) for thing in close]
         seen = dict(zip(close, self._siglip.embed_images(crops), strict=True)) if close else {}
         checked = []
@@ -61,7 +69,8 @@ class ObjectFinder:
             else:  # the detector alone calls nearly everybody a man
                 name = "person" if is_person(thing.name) else thing.name
             colour = None if KINDS.get(name) in UNCOLOURED else self._colour(crop(image, thing.box), seen.get(thing))
-            checked.append(replace(thing, name=name, colour=colour))
+            attributes = self._attributes.of(name, seen[thing], focus.attributes) if thing in seen else ()
+            checked.append(replace(thing, name=name, colour=colour, attributes=attributes))
         return _one_name_a_thing(checked)
 
     def scenery(self, picture: LazyImage) -> list[str]:
@@ -69,6 +78,13 @@ class ObjectFinder:
         logits = self._siglip.logits(self._vocabulary @ self._siglip.embed_picture(picture))
         ranked = sorted(zip(logits, KINDS, strict=True), reverse=True)[:5]
         return [name for logit, name in ranked if logit >= SCENERY and KINDS[name] in ("landscape", "sky")][:3]
+
+    def _parts(self, picture: LazyImage, image: Image.Image, whole: Detection, focus: Focus) -> list[Detection]:
+        """What is too small to find in the whole photo shows in a crop of the thing that is asked about."""
+        box = widened(whole.box, 0.25)
+        close_up = LazyImage(f"{picture.digest}/{box}", lambda: crop(image, box))
+        found = self._detector.find(close_up, [*KINDS, *focus.nouns], QUICK_SIDE)
+        return [replace(each, box=placed_in(box, each.box)) for each in found if each.name != whole.name]
 
     def _best_name(self, picture: LazyImage, thing: Thing, names: list[str], in_crop: np.ndarray) -> str:
         """The name on which the detector, for this box, and SigLIP, for its crop, agree best."""
@@ -95,6 +111,10 @@ class ObjectFinder:
     @cached_property
     def _colours(self) -> np.ndarray:
         return fixed_phrases([_prompt(f"something {colour}") for colour in COLOURS], self._siglip, self._cache)
+
+
+def _area(box: Box) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
 
 
 def _prompt(name: str) -> str:
@@ -130,8 +150,7 @@ def _share_a_box(name: str, other: str) -> bool:
 
 def _most_striking(things: Sequence[Thing]) -> list[Thing]:
     def weight(thing: Thing) -> float:
-        left, top, right, bottom = thing.box
-        return thing.score * ((right - left) * (bottom - top)) ** 0.25
+        return thing.score * _area(thing.box) ** 0.25
 
     seen: Counter[str] = Counter()
     kept = []

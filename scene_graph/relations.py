@@ -13,7 +13,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file
 
 from pretrained.detector import overlaps
-from pretrained.lazy_image import Box, crop
+from pretrained.lazy_image import around, crop
 from pretrained.minilm import MiniLM
 from pretrained.recent import Recent
 from pretrained.siglip import Siglip
@@ -86,7 +86,7 @@ class RelationFinder:
         return proposals
 
     def _seen(self, image: Image.Image, subject: Thing, phrases: dict[str, float], target: Thing) -> str:
-        vector = self._siglip.embed_images([crop(image, _around(subject.box, target.box), 0.1)])[0]
+        vector = self._siglip.embed_images([crop(image, around([subject.box, target.box]), 0.1)])[0]
         captions = self._siglip.embed_texts([f"a {subject.name} {phrase} a {target.name}." for phrase in phrases])
         return list(phrases)[np.argmax(np.log(list(phrases.values())) + self._siglip.logits(captions @ vector))]
 
@@ -122,7 +122,3 @@ def _in_reach(person: Thing, thing: Thing) -> bool:
     """VRD's people hold few kinds of things, so the pixels are asked about any that lies across a person."""
     _, inside = overlaps(np.array([thing.box]), np.array([person.box]))
     return KINDS.get(thing.name) == "portable" and inside.item() > 1 / 3
-
-
-def _around(first: Box, second: Box) -> Box:
-    return min(first[0], second[0]), min(first[1], second[1]), max(first[2], second[2]), max(first[3], second[3])

@@ -9,6 +9,7 @@ import networkx as nx
 
 from pretrained.english import is_plural, plural, with_article
 from pretrained.lazy_image import Box
+from scene_graph.attributes import ASPECTS
 from scene_graph.scene import Fact
 from scene_graph.vocabulary import UNCOUNTED, is_person
 
@@ -24,7 +25,7 @@ class Sentence:
 
 
 def sentences(graph: nx.DiGraph) -> list[Sentence]:
-    written = [*_relations(graph), *_things(graph), *_whole(graph)]
+    written = [*_relations(graph), *_things(graph), *_attributes(graph), *_whole(graph), *_texts(graph)]
     return list({sentence.text: sentence for sentence in written}.values())
 
 
@@ -51,6 +52,20 @@ def _things(graph: nx.DiGraph) -> Iterator[Sentence]:
         yield Sentence(f"There are {text}.", _boxes(nodes), tuple(filter(None, [plural(name), colour])))
     if not people:
         yield Sentence("No one is seen: there are no people.", terms=("no one",))
+
+
+def _attributes(graph: nx.DiGraph) -> Iterator[Sentence]:
+    for node in graph.nodes.values():
+        for aspect, word in node.get("attributes", ()):
+            text = ASPECTS[aspect].sentence.format_map({"name": node["name"], "is": _is(node["name"]), "word": word})
+            yield Sentence(text, _boxes([node]), (word,))
+
+
+def _texts(graph: nx.DiGraph) -> Iterator[Sentence]:
+    for text, box in graph.graph.get("written", ()):
+        yield Sentence(f"The writing says “{text}”.", ((text, tuple(box)),))
+    for text, box in graph.graph.get("described", ()):
+        yield Sentence(text, (("described", tuple(box)),))
 
 
 def _whole(graph: nx.DiGraph) -> Iterator[Sentence]:

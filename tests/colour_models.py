@@ -90,6 +90,9 @@ class ColourDetector:
 
 
 class ColourGraphs:
+    def undescribed(self):
+        return self
+
     def of(self, picture, words=()):
         return nx.DiGraph(facts={}, scenery=[f"{colour_of(picture)} wall"])
 
@@ -105,4 +108,5 @@ def colour_toolbox(folder):
         graphs=ColourGraphs(),
         matcher=CosineMatcher(BagOfWords()),
         ocr=None,
+        extractor=None,
     )

@@ -1,5 +1,7 @@
 import pytest
 
+from assistant.training.job import Job
+from pretrained.cache import FeatureCache
 from tests.scripted import ScriptedAssistant
 
 
@@ -11,3 +13,8 @@ def scripted(tmp_path):
 @pytest.fixture
 def say(scripted):
     return scripted.chat()
+
+
+@pytest.fixture
+def job(tmp_path):
+    return Job(tmp_path, tmp_path / "weights", FeatureCache(tmp_path / "cache"))

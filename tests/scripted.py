@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import networkx as nx
 import numpy as np
 
-from albums.indexing.indexer import search_passes
+from albums.indexing.lineup import search_passes, text_passes
 from albums.library import Library
 from assistant.answerer import Answerer
 from assistant.answers.recaps import Recaps
@@ -22,7 +22,8 @@ from assistant.search.finder import PhotoFinder
 from assistant.search.groups import Grouping
 from assistant.search.membership import Membership
 from assistant.search.sights import Sights
-from tests.albums.making import LISBON, PARIS, SYDNEY, Encoder, index, listing, photo, xmp_of
+from assistant.search.writing import Writing
+from tests.albums.making import LISBON, PARIS, SYDNEY, Encoder, ScriptedOcr, index, listing, photo, xmp_of
 
 TODAY = date(2024, 10, 1)
 SURE, UNSURE = 5.0, -1.0
@@ -88,17 +89,21 @@ class ScriptedModels(Encoder):
         chances = {text: p for text, p in READINGS.get(photo.paths[0].name, {}).items() if text not in (rejected or ())}
         return [Guess(text, math.log(chance / sum(chances.values()))) for text, chance in chances.items()]
 
+    def moments(self, phrase, videos):
+        return {}
+
     def fits(self, phrase, ids):
         return [0.0] * len(ids)
 
     def clues(self, question, exhibits):
-        return [Clue(0, "an animal on grass", (("animal", (0.1, 0.2, 0.6, 0.9)),))]
+        return [Clue(0, "a dog or a fox on grass", (("animal", (0.1, 0.2, 0.6, 0.9)),))]
 
 
 class ScriptedAssistant:
     model_names = ()
     lead = None
     similar = Assistant.similar
+    read_more_text = Assistant.read_more_text
 
     def __init__(self, root, photos=PHOTOS, caption="A walk"):
         self.folder, self.library = root / "photos", Library(root / "home")
@@ -110,9 +115,10 @@ class ScriptedAssistant:
         index(self.library, self.folder, models)
         self.toolbox = SimpleNamespace(siglip=models, minilm=models)
         self.passes = search_passes(models, models)
-        self.prepared = []
+        self.prepared, self.ocr = [], ScriptedOcr()
         tagging, membership = Tagging(models, self.library), Membership(self.library, models)
-        self.finder = finder = PhotoFinder(Grouping(self.library, tagging.is_person), membership)
+        self.writing = Writing(self.library, models, text_passes(self.ocr, models), models.fits)
+        self.finder = finder = PhotoFinder(Grouping(self.library, tagging.is_person), membership, self.writing)
         self.understanding = Understanding(tagging, self.library, lambda plan: finder.picked(plan).ids, lambda: TODAY)
         recaps = Recaps(finder, Sights(self.library, membership), models)
         self.answerer = Answerer(self.library, finder, VisualAnswers(models, models), recaps, models, lambda: TODAY)
@@ -130,10 +136,6 @@ class ScriptedAssistant:
 
     def prepare(self, conversation):
         self.prepared.append(conversation.answer)
-
-    def read_more_text(self):
-        for each in self.library.photos(self.library.unread(1)):
-            self.library.store_read_text(each, "")
 
     def scene_graph(self, photo):
         graph = nx.DiGraph(facts={"time": "at noon"}, scenery=[])

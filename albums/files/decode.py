@@ -95,6 +95,12 @@ def decode(path: Path, side: int) -> Image.Image:
         return image
 
 
+def turned(x: float, y: float, orientation: int) -> tuple[float, float]:
+    """A point of the stored picture, as shares of the upright one."""
+    points = [(x, y), (1 - x, y), (1 - x, 1 - y), (x, 1 - y), (y, x), (1 - y, x), (1 - y, 1 - x), (y, 1 - x)]
+    return points[orientation - 1] if orientation in range(1, 9) else (x, y)
+
+
 def _open(file: BinaryIO) -> Opened:
     if raw := open_raw(file, MAX_PIXELS):
         return Opened(raw.preview, _displayed(raw.size, raw.orientation), raw.orientation, raw.directories, raw=True)

@@ -26,6 +26,9 @@ class Facts:
     kind: Kind = "photo"
     details: dict[str, Any] = field(default_factory=dict)  # those of `Details` that it gives
     size: int | None = None  # bytes
+    duration: float | None = None  # of a video
+    pairing: str | None = None
+    regions: list[tuple[str, float, float]] = field(default_factory=list)  # named faces' middles, upright
 
     def to_json(self) -> str:
         return json.dumps(vars(self), separators=(",", ":"))

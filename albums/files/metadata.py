@@ -5,21 +5,22 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PIL import IptcImagePlugin
 from PIL.ExifTags import Base
 
-from albums.files import captions, named_dates
+from albums.files import captions, dates, named_dates
 from albums.files.capture_time import capture_time
-from albums.files.decode import Opened, opened
-from albums.files.disk import digest_of
+from albums.files.decode import NotAnImageError, Opened, opened, turned
+from albums.files.disk import digest_of, reading
 from albums.files.facts import Facts
 from albums.files.sidecars import MAX_BYTES, read_sidecar
 from albums.files.tags import Tags, from_exif, from_iptc
 from albums.files.versions import shared_name
 from albums.files.xmp import from_xmp
 from albums.places.locations import resolve, time_zone
+from albums.video import clips
 from pretrained.words import fold
 
 T = TypeVar("T")
@@ -29,6 +30,7 @@ _SCREENSHOT = re.compile(
     r"screen ?(shot|cap)|bildschirmfoto|capture decran|captura de (pantalla|tela|ecra)|schermata|schermafbeelding|"
     r"sk(ae|a|je)rm(bil|avbild)|zrzut ekranu|снимок экрана|スクリーンショット|截[屏图圖]|" + fold("스크린샷")
 )
+_VIDEO_BRANDS = (b"qt", b"mp4", b"iso", b"3g", b"M4V", b"avc")
 # Of phones, for a PNG that has lost its name.
 _SCREEN_WIDTHS = {640, 720, 750, 828, 1080, 1125, 1170, 1179, 1206, 1242, 1284, 1290, 1320, 1440}
 
@@ -42,12 +44,24 @@ class Reading:
     trashed: bool = False
 
 
-def read_photo(path: Path, sidecars: Sequence[Path], root: Path, digest: str | None = None) -> Reading:
-    """Decodes no pixels. Folder names count from `root` down. `digest` is given where the bytes are known."""
-    with opened(path) as source:
-        exif, xmp, iptc = from_exif(*source.directories), _embedded_xmp(source), _iptc(source)
-        png = _png_text(source)
-        is_png = source.image.format == "PNG"
+class _Inside(NamedTuple):
+    """What a file says of itself. A video's tags take the place of EXIF."""
+
+    size: tuple[int, int]
+    exif: Tags
+    xmp: Tags
+    iptc: Tags
+    png: Tags
+    format: str | None = None
+    orientation: int = 1
+    is_raw: bool = False
+    duration: float | None = None
+
+
+def read_photo(path: Path, sidecars: Sequence[Path], root: Path, digest: str | None = None, name: str = "") -> Reading:
+    """Folder names count from `root` down. `digest` is given where it is known, and `name` where it had another."""
+    source, stem = _inside(path), Path(name).stem or path.stem
+    exif, xmp, iptc, png = source.exif, source.xmp, source.iptc, source.png
     beside, ignored, is_whole = list[Tags](), {path: iptc.doubt} if iptc.doubt else {}, True
     for sidecar in sidecars:
         try:
@@ -62,11 +76,15 @@ def read_photo(path: Path, sidecars: Sequence[Path], root: Path, digest: str | N
     spot, town, region, country = map(captions.tidy, place)
     located = point or (resolve(town, region, country).centre if town else None)
     below_root = path.parent.relative_to(root).parts
-    named, filed = named_dates.from_file_name(path.stem), named_dates.from_folders([root.name, *below_root])
+    named, filed = named_dates.from_file_name(stem), named_dates.from_folders([root.name, *below_root])
+    if source.duration is not None and named and exif.taken and exif.taken.endswith("Z"):
+        exif.taken = exif.taken if dates.is_same_moment(exif.taken, named) else None  # an export rewrites that time
     time = capture_time([exif, xmp, iptc], beside, named, filed, time_zone(located) if located else None)
     texts = [text for tags in edits for text in tags.descriptions] + [text for tags in edits for text in tags.titles]
     details = {name: value for tags in reversed(edits) for name, value in tags.details.items() if value}
-    shot, version = shared_name(path.stem, source.raw)
+    shot, version = shared_name(stem, source.is_raw, source.duration)
+    is_screenshot = "camera" not in details and _is_screenshot(path.with_name(name or path.name), texts, source)
+    regions = _first(tags.regions for tags in edits) or []
     facts = Facts(
         width=source.size[0],
         height=source.size[1],
@@ -82,23 +100,44 @@ def read_photo(path: Path, sidecars: Sequence[Path], root: Path, digest: str | N
         album=captions.album_title(below_root or [root.name]),
         shot=shot,
         version=version,
-        kind="screenshot" if "camera" not in details and _is_screenshot(path, texts, is_png, source.size) else "photo",
+        kind="video" if source.duration is not None else "screenshot" if is_screenshot else "photo",
+        duration=source.duration,
+        pairing=exif.pairing,
+        regions=[(captions.tidy(who), *turned(x, y, source.orientation)) for who, x, y in regions],
         details=details,
         size=path.stat().st_size,
     )
     return Reading(digest or digest_of(path), facts, ignored, is_whole, any(tags.trashed for tags in beside))
 
 
+def _inside(path: Path) -> _Inside:
+    """By its content: a photo with a video's ending is still a photo."""
+    try:
+        with opened(path) as source:
+            tags = from_exif(*source.directories), _embedded_xmp(source), _iptc(source), _png_text(source)
+            turn = source.directories[0].get(Base.Orientation, 1)
+            return _Inside(source.size, *tags, source.image.format, turn, source.raw)
+    except NotAnImageError:
+        with reading(path) as file:
+            head = file.read(12)
+        if not head or not (
+            path.suffix.lower() in clips.SUFFIXES or (head[4:8] == b"ftyp" and head[8:].startswith(_VIDEO_BRANDS))
+        ):
+            raise
+    clip = clips.probe(path)
+    return _Inside(clip.size, clip.tags, Tags(), Tags(), Tags(), duration=clip.duration)
+
+
 def _is_vaguer(named: str | None, filed: str | None) -> bool:
     return bool(named and filed and filed != named and filed.startswith(named))
 
 
-def _is_screenshot(path: Path, texts: Sequence[str], is_png: bool, size: tuple[int, int]) -> bool:
+def _is_screenshot(path: Path, texts: Sequence[str], source: _Inside) -> bool:
     """By its name, by the comment that Apple writes, or as a PNG in a screenshots folder or of a phone's shape."""
     if _SCREENSHOT.search(fold(path.stem)) or "screenshot" in map(fold, texts):
         return True
-    is_phone_shaped = size[0] in _SCREEN_WIDTHS and 1.75 < size[1] / size[0] < 2.35
-    return is_png and (is_phone_shaped or bool(_SCREENSHOT.search(fold(path.parent.name))))
+    is_phone_shaped = source.size[0] in _SCREEN_WIDTHS and 1.75 < source.size[1] / source.size[0] < 2.35
+    return source.format == "PNG" and (is_phone_shaped or bool(_SCREENSHOT.search(fold(path.parent.name))))
 
 
 def _first(values: Iterable[T | None]) -> T | None:

@@ -34,6 +34,8 @@ class Tags:
     people: list[str] = field(default_factory=list)
     equipment: list[str] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)  # by the names of `Details`
+    regions: list[tuple[str, float, float]] = field(default_factory=list)  # a face's name and middle, before turning
+    pairing: str | None = None  # what a Live Photo's still and clip share
     trashed: bool = False
     doubt: str = ""  # about how it was read
 
@@ -65,8 +67,9 @@ def from_exif(main: Mapping[int, Any], details: Mapping[int, Any], gps: Mapping[
         titles=[_windows_text(tags.get(tag)) for tag in (Base.XPTitle, Base.XPSubject, Base.XPComment)],
         keywords=_windows_text(tags.get(Base.XPKeywords)).split(";"),
         equipment=[make, model, f"{make} {model}", *others, _text(tags.get(Base.Copyright))],
+        pairing=_live_identifier(tags.get(Base.MakerNote)),
         details={
-            "camera": _camera(tidy(make), tidy(model)),
+            "camera": camera_name(make, model),
             "lens": tidy(_text(tags.get(Base.LensModel))).strip("- "),
             "iso": _number(tags.get(Base.ISOSpeedRatings)) or None,
             "focal_length": _number(tags.get(Base.FocalLength)) or None,
@@ -138,9 +141,17 @@ def _plausibility(text: str) -> tuple[bool, int, int]:
     return text.startswith("\ufeff"), sum(char < "\u0800" for char in text), common
 
 
-def _camera(make: str, model: str) -> str:
-    maker = make.partition(" ")[0]
+def camera_name(make: str, model: str) -> str:
+    maker, model = tidy(make).partition(" ")[0], tidy(model)
     return model if maker.lower() in model.lower() else f"{maker} {model}".strip()
+
+
+def _live_identifier(note: Any) -> str | None:
+    """Tag 17 of Apple's maker note: 37 characters, at an offset from the note's start."""
+    entry = isinstance(note, bytes) and re.match(
+        rb"Apple iOS.{7}(?:.{12})*?\0\x11\0\2\0\0\0\x25(.{4})", note, re.DOTALL
+    )
+    return _text(note[int.from_bytes(entry[1]) :][:36]) if entry else None
 
 
 def _number(value: Any) -> float | None:

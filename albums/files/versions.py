@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-ORIGINAL, EDITED, RAW = range(3)  # in the order in which they are shown for the shot
+ORIGINAL, EDITED, RAW, CLIP = range(4)  # in the order in which they are shown for the shot
+LONGEST_LIVE_CLIP = 6  # seconds
 
 _EDITED_IN_MANY_LANGUAGES = (
     "edit|edited|effects|bearbeitet|modifié|editado|ha editado|editada|modificato|bewerkt|edytowane|redigeret|"
@@ -18,8 +19,12 @@ def unedited(stem: str) -> str:
     return _APPLE_EDIT.sub(r"\1", _EDIT_MARK.sub("", unicodedata.normalize("NFC", stem)))
 
 
-def shared_name(stem: str, raw: bool) -> tuple[str, int]:
+def shared_name(stem: str, raw: bool, duration: float | None = None) -> tuple[str, int]:
     """The name that a shot's files share, and this file's version."""
     original = unedited(stem)
     version = RAW if raw else ORIGINAL if original == unicodedata.normalize("NFC", stem) else EDITED
+    if duration is not None:  # only a short one can belong to a still of its name
+        original, version = (
+            (original, CLIP + version) if duration <= LONGEST_LIVE_CLIP else (f"{original} video", version)
+        )
     return original.casefold().encode(errors="replace").decode(), version

@@ -1,6 +1,7 @@
 """Reads XMP, from inside an image or from a sidecar."""
 
 import re
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
@@ -16,9 +17,12 @@ _XMP = "{http://ns.adobe.com/xap/1.0/}"
 _PHOTOSHOP = "{http://ns.adobe.com/photoshop/1.0/}"
 _IPTC = "{http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/}"
 _IPTC_EXT = "{http://iptc.org/std/Iptc4xmpExt/2008-02-29/}"
-_MICROSOFT_NAME = "{http://ns.microsoft.com/photo/1.2/t/Region#}PersonDisplayName"
+_MICROSOFT = "{http://ns.microsoft.com/photo/1.2/t/Region#}"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_REGIONS = ("{http://www.metadataworkinggroup.com/schemas/regions/}", "{http://ns.acdsee.com/regions/}")
+_REGIONS = {
+    "{http://www.metadataworkinggroup.com/schemas/regions/}": "{http://ns.adobe.com/xmp/sType/Area#}",
+    "{http://ns.acdsee.com/regions/}": "{http://ns.acdsee.com/sType/Area#}",
+}
 _KEYWORD_TREES = {
     "{http://ns.adobe.com/lightroom/1.0/}hierarchicalSubject": "|",
     "{http://www.digikam.org/ns/1.0/}TagsList": "/",
@@ -56,6 +60,7 @@ def from_xmp(packet: bytes) -> Tags:
     ]
     branches = [keyword.split(mark) for name, mark in _KEYWORD_TREES.items() for keyword in every(name)]
     filed_people = [path[-1] for path in branches if len(path) > 1 and fold(path[0]) in _PEOPLE_BRANCHES]
+    regions = list(_named_regions(root))
     return Tags(
         taken=moment(f"{_EXIF}DateTimeOriginal", f"{_PHOTOSHOP}DateCreated"),
         digitised=moment(f"{_EXIF}DateTimeDigitized", f"{_XMP}CreateDate"),
@@ -65,7 +70,8 @@ def from_xmp(packet: bytes) -> Tags:
         descriptions=every(f"{_DC}description", f"{_EXIF}UserComment"),
         titles=every(f"{_DC}title", f"{_PHOTOSHOP}Headline"),
         keywords=every(f"{_DC}subject") + [path[-1] for path in branches],
-        people=_named_regions(root) + every(f"{_IPTC_EXT}PersonInImage") + filed_people,
+        regions=[(name, *middle) for name, middle in regions if middle],
+        people=[name for name, _ in regions] + every(f"{_IPTC_EXT}PersonInImage") + filed_people,
     )
 
 
@@ -83,14 +89,23 @@ def _values(node: Element, name: str) -> list[str]:
     return [value.strip() for value in values if value and value.strip()]
 
 
-def _named_regions(root: Element) -> list[str]:
-    names = []
+def _named_regions(root: Element) -> Iterator[tuple[str, tuple[float, float] | None]]:
+    """Each name, with the middle of its face."""
     for node in root.iter():
-        for schema in _REGIONS:
-            if set(_values(node, f"{schema}Type")) <= {"Face", "Pet"}:  # not a focus point or a bar code
-                names += _values(node, f"{schema}Name")
-        names += _values(node, _MICROSOFT_NAME)
-    return names
+        for schema, area in _REGIONS.items():
+            if (kinds := set(_values(node, f"{schema}Type"))) <= {"Face", "Pet"}:  # not a focus point or a bar code
+                for name in _values(node, f"{schema}Name"):
+                    middle = _shares(
+                        [text for axis in "xy" for part in node.iter() for text in _values(part, area + axis)[:1]]
+                    )
+                    yield name, (middle[0], middle[-1]) if middle and "Pet" not in kinds else None
+        for name in _values(node, f"{_MICROSOFT}PersonDisplayName"):
+            box = _shares("".join(_values(node, f"{_MICROSOFT}Rectangle")).split(","))
+            yield name, (box[0] + box[2] / 2, box[1] + box[3] / 2) if len(box) == 4 else None
+
+
+def _shares(texts: list[str]) -> list[float]:
+    return list(map(float, texts)) if all(re.fullmatch(r" *[01]?\.?\d+ *", text, re.ASCII) for text in texts) else []
 
 
 def _location(structure: Element) -> tuple[str, str, str, str]:

@@ -37,7 +37,8 @@ def identify(db: sqlite3.Connection, derived: Derived, path: Path, reading: Read
         id = db.execute("INSERT INTO photos (digest, path) VALUES (?, ?)", (reading.digest, key)).lastrowid
     if rewritten:  # one of several identical copies went its own way
         db.execute(
-            "INSERT OR IGNORE INTO corrected SELECT ?, correction FROM corrected WHERE photo = ?", (id, before[0])
+            "INSERT OR IGNORE INTO corrected SELECT ?, correction, x, y, second FROM corrected WHERE photo = ?",
+            (id, before[0]),
         )
     return id
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from albums.exclusions import follow_moves, refresh_marks
 from albums.files.disk import true_path
-from albums.indexing.embedding import CaptionsPass, ImageEncoder, PixelsPass, TextEncoder
+from albums.indexing import apple_photos
+from albums.indexing.embedding import PixelsPass
 from albums.indexing.intake import reading_of, settle, take_in
 from albums.indexing.passes import Pass, run_pass
 from albums.indexing.progress import READING, SCANNING, OnProgress, Progress
 from albums.indexing.scan import ONLINE, RETRY, Scan, is_absent, scan
-from albums.indexing.sketching import SketchPass
 from albums.library import Library
 from albums.store.database import UNDER, under
 from pretrained.errors import LookbackError
@@ -20,16 +20,11 @@ from pretrained.errors import LookbackError
 
 @dataclass(frozen=True)
 class Summary:
-    photos: int  # in the folder now
+    photos: int  # in the folder now, videos included
     read: int  # new or changed files
     embedded: int
     removed: int  # files that are no longer there
-    skipped: int  # in the folder now, videos included
-
-
-def search_passes(images: ImageEncoder, texts: TextEncoder) -> list[Pass]:
-    """Those that make a photo searchable, cheapest first."""
-    return [CaptionsPass(texts), PixelsPass(images), SketchPass()]
+    skipped: int  # in the folder now
 
 
 def index_folder(library: Library, folder: Path, passes: Sequence[Pass], on_progress: OnProgress) -> Summary:
@@ -100,6 +95,8 @@ def check_folder(library: Library, root: Path) -> None:
         raise LookbackError(f"There is no folder {root}.{kept}")
     if not root.is_dir():
         raise LookbackError(f"{root} is a file. Name the folder that holds your photos.")
+    if apple_photos.bundle_of(root):
+        raise LookbackError(f"{root}: {apple_photos.DENIED}.{kept}")
     raise LookbackError(f"The folder {root} is empty, or cannot be read.{kept}")
 
 
@@ -135,7 +132,9 @@ def _note_missing(library: Library, root: Path, found: Scan, missing: list[str])
 
 
 def _summary(library: Library, root: Path, was_indexed: bool, read: int, embedded: int, removed: int) -> Summary:
-    photos = library.store.value(f"SELECT count(DISTINCT photo) FROM files WHERE {UNDER}", *under(root))
+    photos = library.store.value(
+        f"SELECT count(*) FROM photos WHERE NOT is_live AND id IN (SELECT photo FROM files WHERE {UNDER})", *under(root)
+    )
     reasons = [(path, reason) for path, reason in library.skipped() if path.is_relative_to(root)]
     if not photos and not removed:
         if not was_indexed and not reasons:

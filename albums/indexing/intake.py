@@ -1,4 +1,4 @@
-"""Indexing's first pass: new and changed files are read into the store, with no model and no pixels."""
+"""Indexing's first pass: new and changed files are read into the store, with no model."""
 
 import os
 import sqlite3
@@ -9,19 +9,20 @@ from albums.events import regroup
 from albums.files import disk, metadata, raw
 from albums.files.decode import NotAnImageError, UnreadableError
 from albums.files.metadata import Reading, read_photo
+from albums.indexing.apple_photos import Asset
 from albums.indexing.identity import identify
 from albums.indexing.prefetch import prefetched
 from albums.indexing.progress import READING, OnProgress, Progress
 from albums.indexing.scan import ONLINE, RETRY, Scan
-from albums.library import VIDEO, Library
+from albums.library import Library
 from albums.merge import merge_photos
+from albums.video import clips
 
 BATCH = 128
 _IMAGES = raw.SUFFIXES | set(
     ".avif .bmp .gif .heic .heif .hif .jfif .jp2 .jpe .jpeg .jpg .jxl .mpo .png .psd .tif .tiff .webp".split()  # noqa: SIM905
 )
-_VIDEOS = set(".3gp .avi .flv .m2ts .m4v .mkv .mov .mp .mp4 .mpeg .mpg .mts .mv .webm .wmv".split())  # noqa: SIM905
-_VIDEO_BRANDS = (b"qt", b"mp4", b"iso", b"3g", b"M4V", b"avc")
+_MEDIA = _IMAGES | clips.SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,9 @@ def take_in(library: Library, root: Path, found: Scan, paths: list[str], on_prog
         signature, sidecars = found.signatures[path], [Path(name) for name in found.sidecars.get(path, [])]
         query = "SELECT digest FROM files JOIN photos ON id = photo WHERE files.path = ? AND signature = ?"
         digest = library.store.value(query, os.fsencode(path), signature) if signature != RETRY else None
-        return _read(Path(path), signature, sidecars, outermost, digest)
+        if path in found.notices:
+            return _Outcome(Path(path), signature, reason=found.notices[path])
+        return _read(Path(path), signature, sidecars, outermost, digest, found.assets.get(path))
 
     done = 0
     for outcomes in prefetched(read, paths, BATCH):
@@ -67,13 +70,15 @@ def settle(library: Library) -> None:
             regroup(db)
 
 
-def _read(path: Path, signature: str, sidecars: list[Path], root: Path, digest: str | None) -> _Outcome:
+def _read(
+    path: Path, signature: str, sidecars: list[Path], root: Path, digest: str | None, asset: Asset | None
+) -> _Outcome:
     if signature == ONLINE:
-        is_media = path.suffix.lower() in _IMAGES | _VIDEOS
+        is_media = path.suffix.lower() in _MEDIA
         return _Outcome(path, signature, reason=disk.ONLINE_ONLY if is_media else None)
     try:
         try:
-            reading = read_photo(path, sidecars, root, digest)
+            reading = asset.read(path, digest) if asset else read_photo(path, sidecars, root, digest)
             if reading.trashed:
                 return _Outcome(path, signature)
             return _Outcome(path, signature if reading.is_whole else RETRY, reading)
@@ -88,12 +93,8 @@ def _read(path: Path, signature: str, sidecars: list[Path], root: Path, digest: 
 
 
 def _what_else(path: Path, unknown: str) -> str | None:
-    with disk.reading(path) as file:
-        head = file.read(12)
-    if path.suffix.lower() in _VIDEOS or (head[4:8] == b"ftyp" and head[8:].startswith(_VIDEO_BRANDS)):
-        return VIDEO
-    if path.suffix.lower() in _IMAGES:
-        return unknown if head else "the file is empty"
+    if path.suffix.lower() in _MEDIA:
+        return unknown if path.stat().st_size else "the file is empty"
     return None
 
 

@@ -37,10 +37,13 @@ class Pass(ABC):
     def save(self, db: sqlite3.Connection, library: Library, photo: Photo, result: Any) -> bool:
         """False if the result is out of date already."""
 
+    def finish(self, library: Library) -> None:  # noqa: B027
+        """What is done for all photos together. It runs after each scan, even if no photo was waiting."""
+
     def waiting(self, library: Library) -> list[int]:
         """Newest first: those are asked about most."""
         return library.store.column(
-            f"""SELECT id FROM photos WHERE gone IS NULL AND {self.condition} AND id IN (
+            f"""SELECT id FROM photos WHERE gone IS NULL AND NOT is_live AND {self.condition} AND id IN (
                     SELECT id FROM photos INDEXED BY photos_by_event WHERE NOT EXISTS (
                         SELECT 1 FROM passed WHERE pass = ? AND photo = photos.id AND passed.version = ?))
                 ORDER BY taken DESC, id""",
@@ -62,7 +65,9 @@ def run_pass(library: Library, each: Pass, on_progress: OnProgress, ids: Sequenc
     done = made = failures = 0
     if waiting:
         on_progress(Progress(each.stage, 0, len(waiting)))
-    for batch in prefetched(lambda id: _load(library, each, id), waiting, each.batch):
+    videos = library.of_kind("video")  # each brings many frames, so they come one at a time
+    lots = [([id for id in waiting if id not in videos], each.batch), ([id for id in waiting if id in videos], 1)]
+    for batch in (batch for ids, size in lots for batch in prefetched(lambda id: _load(library, each, id), ids, size)):
         works = [work for work in batch if work]
         _compute(each, loaded := [work for work in works if not work.error])
         if works:
@@ -73,6 +78,7 @@ def run_pass(library: Library, each: Pass, on_progress: OnProgress, ids: Sequenc
             raise LookbackError(f"{each.stage} failed: {loaded[-1].error!r}.")
         done += len(batch)
         on_progress(Progress(each.stage, done, len(waiting)))
+    each.finish(library)
     return made
 
 

@@ -1,4 +1,4 @@
-"""Walks a folder. It opens no file, so a rescan costs little more than the walk."""
+"""Walks a folder. It opens no photo, so a rescan costs little more than the walk."""
 
 import os
 import re
@@ -8,7 +8,9 @@ from pathlib import Path
 
 from albums.files import sidecars
 from albums.files.disk import is_online_only, true_path
+from albums.indexing import apple_photos
 from albums.indexing.takeout import TakeoutParts
+from albums.store.apple_catalogue import CatalogueError
 
 RETRY = ""  # the signature of what could not be reached: it is tried again on every scan
 ONLINE = "online"  # and of what is only in the cloud
@@ -33,6 +35,8 @@ class Scan:
     unreachable: list[str] = field(default_factory=list)  # unreadable folders and links to nowhere
     mounts: list[str] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
+    assets: dict[str, apple_photos.Asset] = field(default_factory=dict)
+    notices: dict[str, str] = field(default_factory=dict)  # on whole Photos libraries
 
 
 def scan(root: Path, left_out: Collection[Path]) -> Scan:
@@ -49,6 +53,9 @@ def scan(root: Path, left_out: Collection[Path]) -> Scan:
                 continue
             entered.add(identity)
             found.folders.append(folder)
+            if ".photoslibrary" in folder.lower() and (bundle := apple_photos.bundle_of(Path(folder))):
+                _list_bundle(bundle, f"{folder}{os.sep}", found, barred)
+                continue
             with os.scandir(folder) as listing:
                 inner, files = _list(listing, found, root, barred)
             _add_sidecars(found, files, parts.strays(Path(folder)))
@@ -110,7 +117,24 @@ def _list(
     return inner, [entry for entry in files if not found.sidecars.get(entry.path, [""])[-1].lower().endswith(".json")]
 
 
-def _signature(entry: "os.DirEntry[str]") -> str:
+def _list_bundle(bundle: Path, within: str, found: Scan, barred: tuple[str, ...]) -> None:
+    folder = within.removesuffix(os.sep)
+    try:
+        next(bundle.iterdir(), None)
+        assets = apple_photos.assets_in(bundle)
+    except PermissionError:
+        found.notices[folder] = apple_photos.DENIED
+        raise
+    except CatalogueError as error:
+        assets, found.signatures[folder] = apple_photos.originals_in(bundle), "no catalogue"
+        found.notices[folder] = f"its database could not be read ({error}), so all its originals were taken as they are"
+    for path, asset in assets.items():
+        if path.startswith(within) and not path.startswith(barred):
+            found.assets[path], signature = asset, _signature(Path(path))
+            found.signatures[path] = signature if signature == ONLINE else f"{signature} {asset.signature}"
+
+
+def _signature(entry: "os.DirEntry[str] | Path") -> str:
     """Tag editors can keep the size and the modification time, but not ctime."""
     status = entry.stat()
     return ONLINE if is_online_only(status) else f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

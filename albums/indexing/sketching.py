@@ -35,7 +35,7 @@ class SketchPass(Pass):
         for hash in result:
             bands = [number << 16 | hash >> 16 * number & 0xFFFF for number in range(4)]
             for other, digest in _candidates(db, photo, hash, bands):
-                difference = _difference(_thumbnail(library, photo.digest), _thumbnail(library, digest))
+                difference = _difference(_thumbnail(library, photo.digest), _thumbnail(library, digest), photo)
                 if difference <= ALIKE:
                     db.execute("REPLACE INTO alike VALUES (?, ?, ?)", (*sorted([photo.id, other]), difference == 0))
                     db.execute("UPDATE state SET ungrouped = 1")
@@ -44,21 +44,25 @@ class SketchPass(Pass):
 
 
 def _candidates(db: sqlite3.Connection, photo: Photo, hash: int, bands: list[int]) -> list[tuple[int, str]]:
-    """The closest hashes. Two photos that a camera gave different times are never copies."""
+    """The closest hashes. Two stills that a camera gave different times are never copies."""
     rows = db.execute(
         """SELECT DISTINCT other.id, other.digest, hash FROM photos AS own, photos AS other JOIN (
                SELECT photo, hash FROM sketches WHERE band IN (?, ?, ?, ?) LIMIT 1000) ON photo = other.id
-           WHERE own.id = ? AND other.id != own.id AND coalesce(own.tagged_time = other.tagged_time, 1)""",
+           WHERE own.id = ? AND other.id != own.id AND iif(own.duration IS NULL,
+               other.duration IS NULL AND coalesce(own.tagged_time = other.tagged_time, 1),
+               abs(own.duration - other.duration) < 0.3)""",
         (*bands, photo.id),
     )
     apart = sorted((((hash ^ row["hash"]) % 2**64).bit_count(), row["id"], row["digest"]) for row in rows)
     return [(id, digest) for bits, id, digest in apart[:MOST_COMPARED] if bits <= MOST_BITS_APART]
 
 
-def _difference(one: Image.Image | None, other: Image.Image | None) -> float:
-    if not one or not other or abs(one.width * other.height / (one.height * other.width) - 1) > SAME_SHAPE:
+def _difference(one: Image.Image | None, other: Image.Image | None, photo: Photo) -> float:
+    """A video's copy is compared coarsely: it is encoded far more roughly, and has its length in common too."""
+    slack = 1 if photo.duration is None else 3
+    if not one or not other or abs(one.width * other.height / (one.height * other.width) - 1) > slack * SAME_SHAPE:
         return np.inf
-    scale = min(BLOCKS, max(one.size) // 6, max(other.size) // 6) / max(one.size)
+    scale = min(BLOCKS // slack**2, max(one.size) // 6, max(other.size) // 6) / max(one.size)
     size = (max(1, round(one.width * scale)), max(1, round(one.height * scale)))
     first, second = (np.asarray(image.resize(size, Image.Resampling.BILINEAR), float) for image in (one, other))
     return float(np.abs(first - second).max())

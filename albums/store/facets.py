@@ -14,6 +14,7 @@ _MONTH_NUMBER = "iif(length(taken) >= 7, substr(taken, 6, 2) + 0, NULL)"
 _SOUTH = "(coalesce(hemisphere, (SELECT hemisphere FROM state)) = 'south')"
 _OF_PLACE = "(SELECT {} FROM places WHERE places.id = place)".format
 _WIDER = "nullif(trim(iif(region IN ('', town, country), '', region || ', ') || country, ', '), '')"
+_FACES = "(SELECT count(*) FROM faces WHERE photo = shown.id AND kind != 'video')"
 
 FACETS = {
     "time": "taken",
@@ -40,12 +41,15 @@ FACETS = {
     "album": "nullif(album, '')",
     "keywords": "nullif(keywords, '[]')",
     "caption": "caption",
-    "headcount": "json_array_length(people)",
+    "read_text": "nullif(read_text, '')",
+    "writing": "writing",
+    "headcount": f"max(json_array_length(people), {_FACES})",
     "digest": "digest",
     "kind": "kind",
     "shape": "1.0 * width / height",
     "resolution": "width * height",
     "size": "size",
+    "duration": "duration",
     "file_name": "shot",
     "suffix": "lower(replace(CAST(path AS TEXT), rtrim(CAST(path AS TEXT), replace(CAST(path AS TEXT), '.', '')), ''))",
     **{name: name for name in Details.__annotations__},

@@ -185,6 +185,56 @@ CREATE TABLE alike (
 ) WITHOUT ROWID;
 CREATE INDEX alike_by_other ON alike (other);
 
+ALTER TABLE photos ADD COLUMN writing REAL;  -- the log-odds, from its vector, that it holds text
+CREATE TABLE written (
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    second REAL NOT NULL,  -- of a video's frame, else 0
+    lines TEXT NOT NULL,  -- as JSON: each one's text, box and slope
+    PRIMARY KEY (photo, second)
+);
+CREATE TRIGGER read_text_is_embedded_again AFTER UPDATE OF read_text ON photos WHEN new.read_text IS NOT old.read_text
+BEGIN
+    DELETE FROM passed WHERE pass = 'written' AND photo = new.id;
+    DELETE FROM vectors WHERE channel = 'written' AND photo = new.id;
+END;
+
+ALTER TABLE photos ADD COLUMN duration REAL;
+ALTER TABLE photos ADD COLUMN pairing TEXT;
+ALTER TABLE photos ADD COLUMN is_live INTEGER NOT NULL DEFAULT 0;  -- the clip of a still, and no item of its own
+CREATE INDEX photos_by_pairing ON photos (pairing) WHERE pairing NOT NULL;
+CREATE TABLE frames (
+    serial INTEGER PRIMARY KEY AUTOINCREMENT,
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    second REAL NOT NULL,
+    model TEXT NOT NULL,
+    vector BLOB NOT NULL,
+    writing REAL,
+    UNIQUE (photo, second)
+);
+
+ALTER TABLE state ADD COLUMN faces_problem TEXT;  -- why the face models could not be had
+ALTER TABLE state ADD COLUMN face_limits TEXT;  -- the face model's thresholds, as JSON
+ALTER TABLE photos ADD COLUMN regions TEXT;  -- the faces that its files name, as JSON
+ALTER TABLE corrected ADD COLUMN x REAL;  -- a correction of a face keeps its middle, which outlasts any face model
+ALTER TABLE corrected ADD COLUMN y REAL;
+ALTER TABLE corrected ADD COLUMN second REAL;
+CREATE INDEX corrections_by_kind ON corrections (kind);
+CREATE TABLE faces (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    second REAL NOT NULL,
+    x0 REAL NOT NULL, y0 REAL NOT NULL, x1 REAL NOT NULL, y1 REAL NOT NULL,
+    clarity REAL NOT NULL,
+    cluster INTEGER,  -- by looks alone; NULL until it has been grouped
+    person INTEGER,  -- clusters under one name are one person; NULL for a lone face
+    name TEXT,
+    is_hidden INTEGER NOT NULL DEFAULT 0,
+    vector BLOB NOT NULL
+);
+CREATE INDEX faces_by_photo ON faces (photo);
+CREATE INDEX faces_by_person ON faces (person, name, is_hidden, photo, clarity);
+CREATE INDEX faces_ungrouped ON faces (id) WHERE cluster IS NULL;
+
 CREATE TRIGGER new_folder_is_saved AFTER INSERT ON folders BEGIN UPDATE state SET unsaved = 1; END;
 CREATE TRIGGER changed_folder_is_saved AFTER UPDATE ON folders BEGIN UPDATE state SET unsaved = 1; END;
 CREATE TRIGGER dropped_folder_is_saved AFTER DELETE ON folders BEGIN UPDATE state SET unsaved = 1; END;

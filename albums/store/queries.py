@@ -61,7 +61,7 @@ def load_photos(store: Store, ids: Sequence[int], people: Collection[str]) -> li
     rows = store.rows(
         f"""SELECT photos.*, town, region, country, (
                 SELECT group_concat(hex(path)) FROM files WHERE photo = photos.id AND available = photos.available
-            ) AS paths
+            ) AS paths, iif(kind = 'video', (SELECT min(second) FROM frames WHERE photo = photos.id), 0) AS cover
             FROM photos LEFT JOIN places ON places.id = place WHERE photos.id {AMONG} AND gone IS NULL""",
         id_list(ids),
     )
@@ -91,5 +91,7 @@ def _photo(row: sqlite3.Row, people: Collection[str]) -> Photo:
         read_text=row["read_text"],
         available=bool(row["available"]),
         kind=row["kind"],
+        duration=row["duration"],
+        second=row["cover"] or 0.0,
         details=Details(*(row[name] for name in DETAILS)),
     )

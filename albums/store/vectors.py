@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike
 
 from albums.store.database import Store
 
-Channel = Literal["pixels", "text"]
+Channel = Literal["pixels", "text", "written", "frames"]
 STORED = np.dtype("<f2")
+_MANY = 5000
 GPU_RESULTS = 2048  # the most that FAISS returns there
 _ROWS_AT_A_TIME = 8192
+_FRAMES = "(SELECT serial, serial AS photo, 'frames' AS channel, model, vector FROM frames)"
 
 
 def _is_faiss_safe() -> bool:
@@ -26,6 +28,18 @@ def _faiss() -> Any:
     import faiss
 
     return faiss
+
+
+def nearest(queries: np.ndarray, keys: np.ndarray, k: int) -> np.ndarray:
+    """For each query, the rows of the `k` keys with the largest products. Among many it is approximate."""
+    k = min(k, len(keys))
+    if len(queries) > _MANY and _is_faiss_safe():
+        index = _faiss().IndexHNSWFlat(keys.shape[1], 16, _faiss().METRIC_INNER_PRODUCT)
+        index.add(keys)
+        index.hnsw.efSearch = 48
+        return index.search(queries, k)[1]
+    blocks = np.array_split(queries, 1 + len(queries) * len(keys) // 2**24)
+    return np.concatenate([np.argpartition(-block @ keys.T, k - 1, axis=1)[:, :k].copy() for block in blocks])
 
 
 def save_vector(
@@ -41,6 +55,8 @@ class VectorIndex:
     def __init__(self, store: Store, channel: Channel, model: str) -> None:
         self._store = store
         self._key = (channel, model)
+        # A frame is found by its own serial, since a video has many.
+        self._table = _FRAMES if channel == "frames" else "vectors"
         self._lock = threading.Lock()
         self._index: Any = None
         self._blocks: list[np.ndarray] = []  # in its place, where FAISS cannot be used
@@ -80,8 +96,8 @@ class VectorIndex:
         if revision == self._revision:
             return
         while rows := self._store.rows(
-            """SELECT serial, photo, vector FROM vectors NOT INDEXED
-               WHERE serial > ? AND channel = ? AND model = ? ORDER BY serial LIMIT ?""",
+            f"""SELECT serial, photo, vector FROM {self._table}
+               WHERE serial > ? AND +channel = ? AND model = ? ORDER BY serial LIMIT ?""",
             self._serial,
             *self._key,
             _ROWS_AT_A_TIME,
@@ -89,7 +105,7 @@ class VectorIndex:
             serials, photos, vectors = zip(*rows, strict=True)
             self._append(np.array(photos), np.frombuffer(b"".join(vectors), STORED).reshape(len(rows), -1))
             self._serial = serials[-1]
-        stored = "FROM vectors WHERE channel = ? AND model = ?"
+        stored = f"FROM {self._table} WHERE channel = ? AND model = ?"
         if self._store.value(f"SELECT count(*) {stored}", *self._key) != (self._rows >= 0).sum():
             alive = self._store.column(f"SELECT photo {stored}", *self._key)
             self._rows[~np.isin(np.arange(len(self._rows)), alive)] = -1

@@ -1,4 +1,4 @@
-"""When, where, who and with what: answers that come from the photos' metadata alone."""
+"""When, where and with what: answers that come from the photos' metadata alone."""
 
 import calendar
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from albums.photo import Period, Photo, period_of
 from assistant.answer import Answer
 from assistant.answers.labels import named, noun_of, say_amount, say_measure, title_of, trip_of
-from assistant.plan import PLACE_UNITS, TIME_UNITS, Output, Shows, UnclearError, Unit, With
+from assistant.plan import PLACE_UNITS, TIME_UNITS, Output, Shows, UnclearError, Unit
 from assistant.search.found import Found
 from assistant.search.groups import Group
 from assistant.wording import bare_list, iso, listed, say_days, say_photo, sentence, shortened, some_of
@@ -20,7 +20,7 @@ _BORROWED = "That photo has no position of its own: the place is from others tak
 def when(found: Found) -> Iterator[Answer]:
     plan, unit = found.plan, found.plan.unit
     if plan.picks and plan.picks[-1].unit in TIME_UNITS and unit in (None, plan.picks[-1].unit):
-        yield _winners(found)
+        yield winners(found)
         return
     if plan.many or len(found.picked) > 1:
         yield _listed(found, unit if unit and unit in TIME_UNITS else Unit.OCCASION, "date")
@@ -47,7 +47,7 @@ def where(found: Found) -> Iterator[Answer]:
     plan = found.plan
     unit = plan.unit if plan.unit and plan.unit in PLACE_UNITS else Unit.TOWN
     if plan.picks and plan.picks[-1].unit is unit and (plan.picks[-1].order.counts or len(found.picked) > 1):
-        yield _winners(found)
+        yield winners(found)
         return
     if plan.many:
         yield _listed(found, unit, "location")
@@ -77,23 +77,6 @@ def where(found: Found) -> Iterator[Answer]:
         yield Answer(text, shortened(name), photos, claim=group.key)
 
 
-def who(found: Found) -> Iterator[Answer]:
-    """About one photo where something in it was named, and about all of them where an occasion or a time was."""
-    asked = [each.person for each in found.plan.every(With)]
-    if found.plan.picks and found.plan.picks[-1].unit is Unit.PERSON:
-        yield _winners(found)
-        return
-    for at, ids in enumerate([[id] for id in found.best_first()] if found.plan.has(Shows) else [found.ids]):
-        people = sorted(found.groups(Unit.PERSON, ids), key=lambda group: (-len(group.ids), group.key))
-        others = [group for group in people if not any(f"{group.key} ".startswith(f"{name} ") for name in asked)]
-        if names := [group.key for group in others]:
-            evidence = list(dict.fromkeys(id for group in others for id in group.ids))
-            yield Answer(sentence(listed(names)), bare_list(names), found.photos(evidence))
-        elif at == 0:
-            text = "I have no names for anyone there. You can tell me: “this is Anna”."
-            yield Answer(text, near=found.photos(ids), claim="no name")
-
-
 def detail(found: Found) -> Iterator[Answer]:
     plan = found.plan
     unit = plan.unit or (plan.picks[-1].order.by if plan.picks else None)
@@ -102,7 +85,7 @@ def detail(found: Found) -> Iterator[Answer]:
     if unit in TIME_UNITS | PLACE_UNITS:
         yield from (when if unit in TIME_UNITS else where)(found)
     elif plan.picks and plan.picks[-1].unit is unit:
-        yield _winners(found)
+        yield winners(found)
     elif plan.many or (not plan.subject and len(found.groups(unit)) > 1):
         yield _listed(found, unit, noun_of(unit))
     else:
@@ -117,7 +100,7 @@ def detail(found: Found) -> Iterator[Answer]:
             yield Answer(f"{said}, for the photo taken {say_photo(photos[0]) or 'at an unknown time'}.", value, photos)
 
 
-def _winners(found: Found) -> Answer:
+def winners(found: Found) -> Answer:
     """The groups that a ranking picked, by name."""
     pick = found.plan.picks[-1]
     names = [named(found, pick.unit, each.group) for each in found.picked]

@@ -1,82 +1,129 @@
 """Puts a question to one photo, with the tool that suits its kind."""
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from albums.library import Library
 from albums.photo import Photo
-from assistant.answers import signs
-from assistant.exhibits import exhibit_of, read_lines
-from assistant.plan import Output, Plan
-from assistant.reader import Guess, Reader
+from assistant.answers import close_ups
+from assistant.documents.extraction import Extraction
+from assistant.documents.pages import DOCUMENT_LINES, Pages
+from assistant.exhibits import exhibit_of
+from assistant.plan import Output, Plan, With
+from assistant.reader import Exhibit, Guess, Reader, ranked
 from assistant.readers.panel import Panel
 from assistant.readers.smolvlm import SmolVLMReader
 from assistant.readers.yes import chance_of_yes
+from assistant.search.names import is_called
+from assistant.search.writing import Writing
 from assistant.toolbox import Toolbox
-from pretrained.words import fold
+from pretrained.english import gist
+from pretrained.lazy_image import WHOLE, Box, LazyImage, crop, placed_in
+from pretrained.ocr import Line
 
 COUNTS_WEIGHED = 6
+_OF_ITS_LOOKS = re.compile(r"\b(colou?rs?|shape|made of|behind|next to|beside|holding|wearing)\b", re.IGNORECASE)
 
 
 class PhotoReading:
-    def __init__(self, library: Library, toolbox: Toolbox, panel: Panel, lead: Reader | None = None) -> None:
+    def __init__(self, library: Library, toolbox: Toolbox, writing: Writing, lead: Reader | None = None) -> None:
         """`lead` is a reader that the user chose. It takes the place of the built-in ones in the first look."""
         self._library = library
         self._toolbox = toolbox
-        self._panel = panel.led_by(lead) if lead else panel
+        self._writing = writing
+        self._panel = Panel.for_chat(toolbox).led_by(lead) if lead else Panel.for_chat(toolbox)
         self._lead = lead
+        extraction = Extraction(toolbox.extractor, toolbox.minilm)
+        self._pages = Pages(extraction, lead or SmolVLMReader(toolbox.smolvlm, library.cache))
 
     def read(self, plan: Plan, photo: Photo, rejected: Sequence[str] | None = None) -> list[Guess]:
         """Answers, best first, with log-probabilities. With `rejected` it is a second look, which leaves those out."""
         if plan.output is Output.CHECK:
-            return self._yes_or_no(plan.asked, photo)
+            return self._yes_or_no(plan, photo)
+        if plan.output is Output.READ:
+            return _fresh(self._written(plan, photo), rejected)
+        if self._is_document(photo) and not _OF_ITS_LOOKS.search(plan.asked):
+            facts = self._pages.facts(plan.said or plan.asked, self.lines(photo))
+            if facts or photo.kind == "screenshot":
+                return _fresh(facts, rejected)
         if plan.output is Output.TALLY and plan.thing:
             return self._count(plan, photo, rejected)
-        if plan.output is Output.READ:
-            return self._written(plan.asked, photo, rejected or ())
-        return self._consult(plan.asked, photo, rejected)
+        guesses = self._consult(plan, photo, rejected)
+        if plan.output is Output.LOOK and guesses and re.search(r"\d", guesses[0].answer):  # it would be made up
+            return _fresh(self._written(plan, photo), rejected)
+        return guesses
+
+    def lines(self, photo: Photo) -> list[Line]:
+        self._writing.read([photo.id])
+        return self._library.lines(photo).get(photo.second, [])
+
+    def _written(self, plan: Plan, photo: Photo) -> list[Guess]:
+        return self._pages.read(plan.asked, plan.said or plan.asked, self._library.picture(photo), self.lines(photo))
+
+    def _is_document(self, photo: Photo) -> bool:
+        return photo.kind == "screenshot" or (photo.read_text or "").count("\n") >= DOCUMENT_LINES
 
     def _consult(
-        self, asked: str, photo: Photo, rejected: Sequence[str] | None, options: Sequence[str] | None = None
+        self, plan: Plan, photo: Photo, rejected: Sequence[str] | None, options: Sequence[str] | None = None
     ) -> list[Guess]:
-        exhibits, siglip = [exhibit_of(self._library, photo)], self._toolbox.siglip
-        for vector in self._library.vectors("pixels", siglip.weights, [photo.id]).values():
-            siglip.recall(photo.digest, vector)
+        parts = self._parts(plan, photo)
+        exhibits = [self._exhibit(photo, box) for box in parts]
         if rejected is None:
-            return self._panel.first_look(asked, exhibits, options)
-        return self._panel.second_look(asked, exhibits, rejected, options)
+            return self._panel.first_look(plan.asked, exhibits, options)
+        return [_on_the_whole(each, parts) for each in self._panel.second_look(plan.asked, exhibits, rejected, options)]
 
-    def _yes_or_no(self, asked: str, photo: Photo) -> list[Guess]:
+    def _parts(self, plan: Plan, photo: Photo) -> list[Box]:
+        """Of a named person among others, the readers see only that person."""
+        faces = [face for face in self._library.faces.in_photos([photo.id]) if face.second == photo.second]
+        for asked in plan.every(With) if len(faces) > 1 and "the person" in plan.asked else ():
+            for face in (face for face in faces if is_called(face.name or "", asked.person)):
+                return [close_ups.of_person(face)]
+        near = close_ups.of_thing(plan.asked, plan.subject, self._library.picture(photo), self._toolbox.detector)
+        return [WHOLE, near] if near else [WHOLE]
+
+    def _exhibit(self, photo: Photo, box: Box) -> Exhibit:
+        exhibit, siglip = exhibit_of(self._library, photo), self._toolbox.siglip
+        full = self._library.picture(photo, close_ups.FULL_SIDE)
+        if box != WHOLE:
+            return replace(exhibit, picture=LazyImage(f"{full.digest}/{box}", lambda: crop(full.load(), box)))
+        if (vector := self._library.frame_vectors(siglip.weights, photo.id).get(photo.second)) is not None:
+            siglip.recall(full.digest, vector)
+        return exhibit
+
+    def _yes_or_no(self, plan: Plan, photo: Photo) -> list[Guess]:
         if self._lead:
-            return self._consult(asked, photo, None, ["yes", "no"])
-        picture, cache = self._library.picture(photo), self._library.cache
-        yes = np.mean(
-            [chance_of_yes(model, picture, asked, cache) for model in (self._toolbox.blip, self._toolbox.smolvlm)]
-        )
-        return _ranked({"yes": math.log(yes + 1e-6), "no": math.log(1 - yes + 1e-6)})
+            return self._consult(plan, photo, None, ["yes", "no"])
+        picture = self._exhibit(photo, self._parts(replace(plan, filters=tuple(plan.every(With))), photo)[0]).picture
+        assert picture, "a photo's exhibit has its pixels"
+        models = (self._toolbox.blip, self._toolbox.smolvlm)
+        yes = np.mean([chance_of_yes(model, picture, plan.asked, self._library.cache) for model in models])
+        return ranked({"yes": math.log(yes + 1e-6), "no": math.log(1 - yes + 1e-6)})
 
     def _count(self, plan: Plan, photo: Photo, rejected: Sequence[str] | None) -> list[Guess]:
         """The detector counts the boxes; the readers, who hear the whole question, weigh its likeliest numbers."""
         counts = self._toolbox.detector.count(self._library.picture(photo), plan.thing.lower())
         detected = {str(number): chance for number, chance in counts}
         options = list(dict.fromkeys([*list(detected)[:COUNTS_WEIGHED], "1", "2", "3", "4"]))
-        return _ranked(
-            {
-                guess.answer: guess.score + math.log(detected.get(guess.answer, 0) + 0.01)
-                for guess in self._consult(plan.asked, photo, rejected, options)
-            }
-        )
-
-    def _written(self, asked: str, photo: Photo, rejected: Sequence[str]) -> list[Guess]:
-        lines = read_lines(self._library, self._toolbox.ocr, photo)
-        reader = self._lead or SmolVLMReader(self._toolbox.smolvlm, self._library.cache)
-        scores = signs.readings(asked, self._library.picture(photo), lines, reader)
-        spent = set(map(fold, rejected))
-        return _ranked({text: score for text, score in scores.items() if fold(text) not in spent})
+        guesses = self._consult(replace(plan, filters=()), photo, rejected, options)
+        return ranked({guess.answer: guess.score + math.log(detected.get(guess.answer, 0) + 0.01) for guess in guesses})
 
 
-def _ranked(scores: Mapping[str, float]) -> list[Guess]:
-    total = float(np.logaddexp.reduce(list(scores.values()))) if scores else 0.0
-    return [Guess(answer, scores[answer] - total) for answer in sorted(scores, key=scores.__getitem__, reverse=True)]
+def _fresh(guesses: Sequence[Guess], rejected: Sequence[str] | None) -> list[Guess]:
+    """Without the rejected, whose chance goes to the others."""
+    spent = set(map(gist, rejected or ()))
+    lost = sum(math.exp(guess.score) for guess in guesses if gist(guess.answer) in spent)
+    kept = (guess for guess in guesses if gist(guess.answer) not in spent)
+    return [replace(guess, score=min(0, guess.score - math.log(max(1 - lost, 1e-3)))) for guess in kept]
+
+
+def _on_the_whole(guess: Guess, parts: Sequence[Box]) -> Guess:
+    """With the boxes of close-ups where they are in the photo."""
+    clues = (
+        replace(clue, exhibit=0, boxes=tuple((name, placed_in(parts[clue.exhibit], box)) for name, box in clue.boxes))
+        for clue in guess.clues
+    )
+    return replace(guess, exhibit=0, clues=tuple(clues))

@@ -10,6 +10,7 @@ from assistant.answers.photo_reading import PhotoReading
 from assistant.plan import PLACE_UNITS, During, Output, Plan, Shows, Unit
 from assistant.search.finder import PhotoFinder
 from assistant.search.found import Found
+from assistant.search.names import PETS
 from assistant.search.sights import EVERY_NAME, Sights, names_of_sort
 from assistant.wording import bare_list, iso, listed, plural, say_days, say_filters, sentence, some_of
 from pretrained.english import singular
@@ -18,6 +19,7 @@ MOST_STOPS = 12
 PHOTOS_A_STOP = 4
 RECAP_CHECKS = 18  # shared by the stops
 LIST_CHECKS = 30
+MOST_SUGGESTED = 12
 MOST_NAMED = 8  # photos that the reader names, for a sort that has no list
 
 
@@ -54,6 +56,13 @@ class Recaps:
             return
         photos = tuple(found.grouping.library.photos(list(seen.values())))
         yield Answer(f"I can make out: {listed(list(seen))}.", bare_list(seen), photos, is_ordered=True)
+
+    def same_pet(self, id: int) -> list[int]:
+        """The photos that may show the same animal as this one, the likest first."""
+        for kind in self.sights.among([id], EVERY_NAME, 1).keys() & PETS:
+            others = [each for each in self.finder.picked(Plan(Output.SHOW, (Shows(kind),))).ids if each != id]
+            return self.sights.like(id, others)[:MOST_SUGGESTED]
+        return []
 
     def _stop(self, found: Found, ids: Sequence[int], checks: int) -> Stop:
         days, seen = found.grouping.span(ids), self.sights.among(ids, EVERY_NAME, checks)

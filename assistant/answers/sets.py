@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from assistant.answer import Answer, Table
 from assistant.answers.labels import named, noun_of
-from assistant.plan import TIME_UNITS, During, Order, Unit
+from assistant.plan import TIME_UNITS, During, Filter, Has, Order, Plan, Unit
 from assistant.search.found import Found
-from assistant.wording import bare_list, plural, say_days, say_filters, say_photo, sentence
+from assistant.wording import bare_list, plural, say_days, say_filters, say_items, say_photo, sentence
 
 OPEN_TO_DOUBT = 3.5  # log-odds: a surer decision is not reversed just because an answer was rejected
 MOST_ROWS = 120
@@ -20,7 +20,7 @@ def show(found: Found) -> Iterator[Answer]:
         photos = version.photos()
         days = version.grouping.span(version.ids) if plan.picks or not plan.has(During) else None
         picks = "".join(f" ({pick.label})" for pick in plan.picks)
-        text = f"I found {_about(version)}{plural(len(photos), 'photo')}{say_filters(plan.filters)}{picks}"
+        text = f"I found {_about(version)}{say_items(*_photos_and_videos(version))}{_limits(plan)}{picks}"
         taken = say_photo(photos[0]) if len(photos) == 1 else say_days(days) if days else ""
         yield Answer(
             text + (f", taken {taken}." if taken else "."), str(len(photos)), photos, claim=_claim(version.ids)
@@ -31,6 +31,10 @@ def count(found: Found) -> Iterator[Answer]:
     unit = found.plan.unit or Unit.PHOTO
     for version in _versions(found):
         number, noun = len(version.ids if unit is Unit.PHOTO else version.groups(unit)), noun_of(unit)
+        photos, videos = _photos_and_videos(version)
+        if unit is Unit.PHOTO and videos:
+            yield _counted_apart(version, photos, videos)
+            continue
         if not number:
             text = f"I found photos{say_filters(found.plan.filters)}, but I can't tell which {noun} goes with them."
             yield Answer(text, near=version.photos(), claim="uncountable")
@@ -39,6 +43,17 @@ def count(found: Found) -> Iterator[Answer]:
         picks = "".join(f" ({named(found, found.plan.picks[-1].unit, each.group)[0]})" for each in found.picked[:1])
         text = f"{_about(version)}{plural(number, noun)}{having}{say_filters(found.plan.filters)}{picks}"
         yield Answer(sentence(text), str(number), version.photos())
+
+
+def _counted_apart(found: Found, photos: int, videos: int) -> Answer:
+    """Photos are counted, and videos are only mentioned, unless they were asked for."""
+    if any(map(_is_videos, found.plan.filters)):
+        return Answer(
+            sentence(f"{_about(found)}{plural(videos, 'video')}{_limits(found.plan)}"), str(videos), found.photos()
+        )
+    stills = found.keeping(set(found.ids) - found.grouping.library.of_kind("video"))
+    text = sentence(f"{_about(found)}{plural(photos, 'photo')}{_limits(found.plan)}, and {plural(videos, 'video')}")
+    return Answer(text, str(photos), stills.photos(), near=() if photos else found.photos())
 
 
 def whether(found: Found) -> Iterator[Answer]:
@@ -92,6 +107,19 @@ def _versions(found: Found) -> Iterator[Found]:
             costs[size] = sum(abs(value) for value, _ in itertools.groupby(moved))
     for size in sorted(costs, key=costs.__getitem__):
         yield replace(found, ids=found.grouping.library.ordered(ranked[:size]))
+
+
+def _photos_and_videos(found: Found) -> tuple[int, int]:
+    videos = len(found.grouping.library.of_kind("video").intersection(found.ids))
+    return len(found.ids) - videos, videos
+
+
+def _is_videos(each: Filter) -> bool:
+    return isinstance(each, Has) and each.condition.values == ("video",)
+
+
+def _limits(plan: Plan) -> str:
+    return say_filters(each for each in plan.filters if not _is_videos(each))
 
 
 def _about(found: Found) -> str:

@@ -3,14 +3,15 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scipy.special import expit, softmax
 
-from albums.photo import Photo
+from albums.photo import Photo, at_moments
 from assistant.answer import Answer
 from assistant.answers.nothing import NOTHING
 from assistant.answers.photo_reading import PhotoReading
+from assistant.documents.pages import asks_for_all, transcript
 from assistant.exhibits import reasons_from
 from assistant.plan import Output, Plan
 from assistant.reader import Guess
@@ -19,10 +20,10 @@ from assistant.search.membership import SURE
 from assistant.search.subject_odds import SubjectOdds
 from assistant.wording import say_filters, say_photo, sentence, shortened
 from pretrained.english import plural, singular
-from pretrained.words import NUMBERS
+from pretrained.words import NUMBERS, fold
 
 MISREAD = 0.35  # how often the right photo gets a wrong answer
-CREDIBLE = 0.02
+CREDIBLE, WEAK = 0.02, 0.1  # chances, of which a first rejection leaves at most MISREAD
 UNSURE = 0.4
 ASKED_WEIGHT = 0.5  # of the asking words, beside the subject, in choosing the photo
 PHOTOS_TRIED = 3
@@ -39,7 +40,11 @@ class VisualAnswers:
         if not guesses:
             yield Answer("I found the photo, but I can't make that out in it.", near=(photo,), claim="unreadable")
         for guess in guesses:
-            yield _answer(found.plan, guess, photo)
+            answer = _answer(found.plan, guess, photo)
+            is_whole = found.plan.output is Output.READ and asks_for_all(found.plan.asked)
+            if is_whole and fold(everything := transcript(self.reading.lines(photo))) != fold(guess.answer):
+                answer = replace(answer, text=f"{answer.text}\nAll that I can read there: {everything}")
+            yield answer
 
     def second_look(self, found: Found, rejected: Sequence[Answer]) -> Iterator[Answer]:
         """A rejection may mean a misreading, the wrong photo, or that no photo shows it. The likeliest goes first."""
@@ -56,7 +61,7 @@ class VisualAnswers:
         weighed.append((expit(-max(odds.values())), Answer(text, claim=NOTHING)))
         for chance, answer in sorted(weighed, key=lambda pair: -pair[0]):
             if chance > CREDIBLE:
-                yield answer
+                yield replace(answer, text=f"I'm not sure. {answer.text}") if chance < WEAK and answer.value else answer
 
     def _first_reading(self, plan: Plan, photos: Sequence[Photo]) -> tuple[Photo, list[Guess]]:
         """Where the reader says "no bird" to "what bird?", the question is likely about the next photo."""
@@ -71,9 +76,10 @@ class VisualAnswers:
         """Among the matches, the words that ask help to choose: "what is beside the plate" wants a wider shot."""
         plan, ids = found.plan, found.best_first()
         fits = self.subject_odds.fits(plan.asked if plan.subject else plan.thing or plan.asked, ids) if ids[1:] else [0]
-        ranks = {id: found.ranks.get(id, 0) + ASKED_WEIGHT * fit for id, fit in zip(ids, fits, strict=True)}
+        weight = 0 if plan.output is Output.READ and found.ranks else ASKED_WEIGHT
+        ranks = {id: found.ranks.get(id, 0) + weight * fit for id, fit in zip(ids, fits, strict=True)}
         best = sorted(ranks, key=lambda id: (id in found.unchecked and id != ids[0], -ranks[id]))[:PHOTOS_TRIED]
-        return {photo: ranks[photo.id] for photo in found.grouping.library.photos(best)}
+        return {photo: ranks[photo.id] for photo in at_moments(found.grouping.library.photos(best), found.moments)}
 
 
 def _answer(plan: Plan, guess: Guess, photo: Photo) -> Answer:
@@ -82,8 +88,11 @@ def _answer(plan: Plan, guess: Guess, photo: Photo) -> Answer:
     if plan.output is Output.TALLY and plan.thing and value.isdigit():
         said = f"there {'is' if value == '1' else 'are'} {_say_number(int(value), plan.thing)}"
     said += ", I think" * (math.exp(guess.score) < UNSURE)
-    source = f" The photo was taken {details}." if (details := say_photo(photo)) else ""
-    return Answer(sentence(said) + source, value, (photo,), reasons=reasons_from(guess.clues, [photo]))
+    source = (
+        f" The {'video' if photo.duration else 'photo'} was taken {details}." if (details := say_photo(photo)) else ""
+    )
+    reasons = reasons_from(guess.clues, [photo], f"{value} {plan.thing}")
+    return Answer(sentence(said) + source, value, (photo,), reasons=reasons)
 
 
 def _say_number(number: int, thing: str) -> str:

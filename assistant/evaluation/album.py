@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from albums.photo import Period, period_of
 from assistant.answer import Answer
 from assistant.assistant import Assistant
-from assistant.evaluation.benchmarks.benchmark import SEED
+from assistant.evaluation.benchmarks.benchmark import SEED, spelling
 from assistant.evaluation.misses import Miss, write_page
 from assistant.evaluation.outcome import Outcome
 from assistant.evaluation.records import malformed, read_text
@@ -60,6 +60,10 @@ def read_cases(path: Path, folder: Path, limit: int | None = None) -> list[Case]
         cases.append(case)
     if not cases:
         raise LookbackError(f"{path} holds no questions.")
+    return sampled(cases, limit)
+
+
+def sampled(cases: list[Case], limit: int | None) -> list[Case]:
     return random.Random(SEED).sample(cases, limit) if limit and limit < len(cases) else cases
 
 
@@ -180,4 +184,4 @@ def _names(value: str, phrase: str, kind: str) -> bool:
 
 
 def _words(text: str) -> Sequence[str]:
-    return [word.removesuffix("s") for word in fold(text).split() if word not in ("a", "an", "the")]
+    return [word.removesuffix("s") for word in spelling(text)]

@@ -90,6 +90,8 @@ class FilterReader:
                 return self._time(span, tagged)
             case Role.PLACE:
                 return [self._place(span, tagged)]
+            case Role.PERSON if Names(self.library).is_unnamed_pet(span.text):
+                return [Shows(text.removesuffix("'s"))]
             case Role.PERSON:
                 alone = any(_COMPANY.search(each.lower) for each in tagged.having(Role.FILE))
                 return [With(name, alone) for name in Names(self.library).meant_by(span.text)]

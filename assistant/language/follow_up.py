@@ -84,7 +84,9 @@ def _replaced(new: Plan, tagged: Tagged, last: Turn) -> Plan:
         picks = (replace(pick, unit=new.unit or old_pick.unit),)
     thing = new.subject if new.subject and last.plan.thing == last.plan.subject else last.plan.thing
     unit = new.unit if new.unit and new.unit is not Unit.OCCASION and not new.picks else last.plan.unit
-    return replace(last.plan, filters=(*kept, *new.filters), picks=picks, asked=asked, thing=thing, unit=unit, notes=())
+    return replace(
+        last.plan, filters=(*kept, *new.filters), picks=picks, asked=asked, said=asked, thing=thing, unit=unit, notes=()
+    )
 
 
 def _slot(each: Filter) -> object:

@@ -188,7 +188,8 @@ class Planner:
         """With what goes without saying."""
         main, output = tagged.only(Part.MAIN), plan.output
         if output in LOOKING or main.having(Role.ASK):
-            plan = replace(plan, asked=asking.asked(main))
+            said = Span(tuple(word for span in tagged.spans if span.role is not Role.TODAY for word in span.words))
+            plan = replace(plan, asked=asking.asked(main), said=f"{said.text}?")
         if output is Output.TABLE:
             plan = _as_table(plan, main)
         if output is Output.GAP:

@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from albums.people.faces import Face
 from albums.photo import Period, ids_of
 from albums.places.locations import is_known_place, resolve_name
 from assistant.language.planner import Planner
+from assistant.language.positions import face_at
 from assistant.language.tags import Part, Role, Span, Tagged
-from assistant.message import Chat, Lesson, Teach
+from assistant.message import Chat, Lesson, Teach, WhichFace
 from assistant.plan import Output, Plan, UnclearError
-from assistant.search.names import Names, relation_key
+from assistant.search.names import PETS, Names, is_called, relation_key
 from assistant.wording import iso, listed, say_birthday
 
 SURE = 0.8  # of the intent
@@ -26,11 +28,11 @@ class Statements:
     planner: Planner
     find: Callable[[Plan], Sequence[int]]  # the photos that a correction in bulk names
 
-    def correction(self, tagged: Tagged) -> Teach | None:
+    def correction(self, tagged: Tagged) -> Teach | WhichFace | None:
         """None if it affirms nothing."""
         main = tagged.only(Part.MAIN, Part.B)
         if not (said := main.having(Role.PLACE, Role.TIME, Role.PERSON, Role.NAME, Role.EVENT)):
-            return None
+            return self._denial(tagged)
         photos, is_clear = self._photos(tagged, main)
         lessons = []
         if places := main.having(Role.PLACE):
@@ -48,8 +50,18 @@ class Statements:
             else:  # "this is April"
                 said, is_clear = [replace(span, role=Role.PERSON) if span in times else span for span in said], False
         first = photos if tagged.only(Part.A).spans or self._is_plural(main) else photos[:1]
-        for span in (span for span in said if span.role is Role.PERSON):
-            lessons += [Lesson("person", name, first) for name in self._names(span)]
+        names = [name for span in said if span.role is Role.PERSON for name in self._names(span)]
+        faces, places_said = self._faces(first), [span.text for span in main.having(Role.ASK)]
+        for at, name in enumerate(names):
+            where = (
+                " ".join(main.words) if len(names) == 1 else places_said[at] if len(places_said) == len(names) else ""
+            )
+            meant = (
+                [] if self._is_pet(name) else [face] if (face := face_at(where, faces)) else faces * (len(names) == 1)
+            )
+            if len(meant) > 1:
+                return WhichFace(name, tuple(meant))
+            lessons.append(Lesson("person", name, first, tuple(meant)))
         for span in (span for span in said if span.role in (Role.NAME, Role.EVENT)):
             lessons.append(Lesson("event_name", span.text, self._whole_events(first)))
             is_clear &= span.role is Role.NAME
@@ -114,6 +126,31 @@ class Statements:
         ids = tuple(dict.fromkeys([first.id, *together]))
         is_short = len(main.words) <= 6 or main.having(Role.REF) or re.search("date|place|location", main.frame())
         return ids, bool(is_short) and (len(last.photos) <= 6 or len(ids) == len(last.photos))
+
+    def _denial(self, tagged: Tagged) -> Teach | None:
+        """ "That's not Anna", of a photo that has her name."""
+        last = self.planner.last
+        if not last or not last.photos or not (denied := tagged.only(Part.NOT).having(Role.PERSON)):
+            return None
+        pointed = [photo for span in tagged.having(Role.REF) for photo in last.pointed_at(span.text) or ()]
+        photo = (pointed or last.shown)[0]
+        if not (name := next((name for name in photo.people if is_called(name, _as_name(denied[0].text))), None)):
+            return None
+        faces = tuple(face for face in self.planner.filters.library.faces.in_photos([photo.id]) if face.name == name)
+        return Teach((Lesson("not_person", name, (photo.id,), faces),), bool(pointed) or len(last.photos) == 1)
+
+    def _faces(self, ids: Sequence[int]) -> list[Face]:
+        """Those on screen, where one photo is meant."""
+        last = self.planner.last
+        second = next((photo.second for photo in (last.shown if last else ()) if photo.id == ids[0]), 0)
+        faces = self.planner.filters.library.faces.in_photos(ids) if len(ids) == 1 else []
+        return [face for face in faces if face.second == second]
+
+    def _is_pet(self, name: str) -> bool:
+        """A pet's name must not go to the face beside it."""
+        last, facts = self.planner.last, self.planner.filters.library.corrections.facts("relation")
+        subject = relation_key(last.plan.subject.rpartition(" ")[2]) if last else ""
+        return subject in PETS or any(key in PETS and who == name for key, who in facts)
 
     def _is_plural(self, main: Tagged) -> bool:
         return any(re.search(r"\b(these|those|they|all|them|both)\b", span.lower) for span in main.having(Role.REF))

@@ -10,8 +10,9 @@ from assistant.reader import Exhibit, Guess, Reader
 from assistant.readers.fusion import Fusion
 from assistant.readers.pooling import distinct
 from assistant.readers.roster import roster
-from assistant.readers.words import gist
+from assistant.readers.words import restates
 from assistant.toolbox import Toolbox
+from pretrained.english import gist
 
 FIRST_PROPOSALS = 4  # from each reader
 SETTLED = 0.5  # a proposal with this share of the probability is not put to the other readers
@@ -39,7 +40,7 @@ class Panel:
     ) -> list[Guess]:
         """The options, or else the readers' own answers, best first. Scores are log-probabilities."""
         if options is None:
-            proposed = self._proposals(self.fusion.first, question, exhibits, FIRST_PROPOSALS)
+            proposed = self.proposals(self.fusion.first, question, exhibits, FIRST_PROPOSALS)
             shares = log_softmax([guess.score for guess in proposed]) if proposed else []
             if proposed and np.exp(shares[0]) >= SETTLED:
                 return [replace(guess, score=float(share)) for guess, share in zip(proposed, shares, strict=True)]
@@ -54,19 +55,14 @@ class Panel:
             options = self.shortlist(self.fusion.second, question, exhibits, rejected)
         return self._fuse(self.fusion.second, question, exhibits, options, rejected)
 
-    def candidates(
-        self, names: Iterable[str], question: str, exhibits: Sequence[Exhibit], each: int, rejected: Sequence[str] = ()
-    ) -> list[str]:
-        return [guess.answer for guess in self._proposals(names, question, exhibits, each, rejected)]
-
     def shortlist(
         self, names: Collection[str], question: str, exhibits: Sequence[Exhibit], rejected: Sequence[str]
     ) -> list[str]:
         """A second look's candidates. A comparing reader fails on long lists, but its own answer always has a place."""
-        proposed = self.candidates(names, question, exhibits, SECOND_PROPOSALS, rejected)
+        proposed = [guess.answer for guess in self.proposals(names, question, exhibits, SECOND_PROPOSALS, rejected)]
         best = [guess.answer for guess in self.first_look(question, exhibits, proposed)[:SHORTLIST]]
-        own = self.candidates(COMPARING.intersection(names), question, exhibits, 1, rejected)
-        return best + [answer for answer in own if gist(answer) not in map(gist, best)]
+        own = self.proposals(COMPARING.intersection(names), question, exhibits, 1, rejected)
+        return best + [guess.answer for guess in own if gist(guess.answer) not in map(gist, best)]
 
     def reading(
         self, name: str, question: str, exhibits: Sequence[Exhibit], options: Sequence[str], rejected: Sequence[str]
@@ -76,16 +72,14 @@ class Panel:
         shown = [option for option in options if option not in rejected] if name in COMPARING else options
         return [guess for guess in self.readers[name].score(question, exhibits, shown) if guess.answer not in rejected]
 
-    def _proposals(
+    def proposals(
         self, names: Iterable[str], question: str, exhibits: Sequence[Exhibit], each: int, rejected: Sequence[str] = ()
     ) -> list[Guess]:
-        """The best `each` answers of every named reader. Another spelling of a rejected answer is rejected too."""
-        spent = {gist(answer) for answer in rejected}
+        """The best `each` answers of every named reader. Another wording of a rejected answer is rejected too."""
         proposals: list[Guess] = []
         for name in names:
-            fresh = [
-                guess for guess in self.readers[name].propose(question, exhibits) if gist(guess.answer) not in spent
-            ]
+            guesses = self.readers[name].propose(question, exhibits)
+            fresh = [new for new in guesses if not any(restates(new.answer, old, question) for old in rejected)]
             proposals += fresh[:each]
         return distinct(proposals)
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from assistant.reader import Exhibit, Guess
-from assistant.readers.words import gist
+from assistant.readers.words import is_fragment
+from pretrained.english import gist
 from pretrained.lazy_image import LazyImage
 
 
@@ -27,9 +28,9 @@ def pooled(options: Sequence[str], by_exhibit: Mapping[int, Sequence[float]]) ->
 
 
 def distinct(guesses: Iterable[Guess]) -> list[Guess]:
-    """Best first, with one spelling of each answer and no blank one."""
-    best: dict[tuple[str, ...], Guess] = {}
+    """Best first, with one spelling of each answer and no fragment."""
+    best: dict[frozenset[str], Guess] = {}
     for guess in sorted(guesses, key=lambda guess: -guess.score):
-        if guess.answer.strip():
+        if not is_fragment(guess.answer):
             best.setdefault(gist(guess.answer), guess)
     return list(best.values())

@@ -2,7 +2,6 @@
 
 from assistant.reader import Reader
 from assistant.readers.blip import BlipReader, LiftReader, ParaphraseReader, VerbatimReader
-from assistant.readers.events import OrderReader, TallyReader
 from assistant.readers.focused import Focused, Spotlight
 from assistant.readers.pointing import GraphPointer, SiglipPointer, YesPointer
 from assistant.readers.siglip import SiglipReader
@@ -16,7 +15,7 @@ def roster(toolbox: Toolbox, keep: int = 5) -> list[Reader]:
     """`keep` is the number of sentences that the graph reader matches with the options."""
     siglip, text = SiglipReader(toolbox.siglip, toolbox.cache), TextReader(toolbox.minilm)
     blip = BlipReader(toolbox.blip, toolbox.cache)
-    quick: list[Reader] = [siglip, text, MentionReader(text), OrderReader(text), TallyReader(text)]
+    quick: list[Reader] = [siglip, text, MentionReader(text)]
     costly: list[Reader] = [
         blip,
         LiftReader(blip),

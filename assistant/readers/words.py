@@ -1,20 +1,12 @@
-"""Words of questions, answers and captions, reduced so that they can be compared."""
+"""How answers compare with each other, and with the text beside a photo."""
 
 import functools
-import re
 from collections.abc import Iterable
 
-from rapidfuzz.utils import default_process
+from pretrained.english import FUNCTION_WORDS, gist
 
-_ARTICLES = {"a", "an", "the"}
-# Fewer than pretrained.english leaves out: "May", "outside" and "no" can be whole answers.
-_FUNCTION_WORDS = """
-    about and are as at be been by did do does for from had has have he her his how i in into is it its many me my
-    of on or our s she that their them they this to us was we were what when where which who why with you
-"""
-_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS)} | {"once": "1", "twice": "2"}
-_IGNORED = set(_FUNCTION_WORDS.split())
+_IGNORED = gist(" ".join(FUNCTION_WORDS - {"may", "inside", "outside", "no", "one"}))  # those can be whole answers
+_UNFINISHED = ("a", "an", "the", "and", "or", "of", "with", "to", "at", "for", "is", "are")
 
 
 def bare(answer: str) -> str:
@@ -22,20 +14,9 @@ def bare(answer: str) -> str:
     return " ".join(answer.lower().split()).rstrip(".") or answer
 
 
-def spelling(text: str) -> list[str]:
-    """Lower-case words, without articles, and with numbers as plain digits."""
-    words = (_DIGITS.get(word, word) for word in default_process(text).split() if word not in _ARTICLES)
-    return [word.lstrip("0") or "0" for word in words]
-
-
-def gist(answer: str) -> tuple[str, ...]:
-    """Equal for two forms of one answer, such as "A dog." and "dogs"."""
-    return tuple(map(_stem, spelling(answer))) or (answer,)
-
-
 @functools.lru_cache(maxsize=4096)
 def keywords(text: str) -> frozenset[str]:
-    return frozenset(_stem(word) for word in spelling(text) if word not in _IGNORED)
+    return gist(text) - _IGNORED
 
 
 def mentioned(answer: str, texts: Iterable[str]) -> float:
@@ -44,11 +25,13 @@ def mentioned(answer: str, texts: Iterable[str]) -> float:
     return max((len(wanted & keywords(text)) for text in texts), default=0) / max(len(wanted), 1)
 
 
-def number(answer: str) -> int | None:
-    """The count that an answer such as "3", "Twice" or "two times" gives."""
-    first = gist(answer)[0]
-    return int(first) if first.isdecimal() and len(first) < 4 else None
+def is_fragment(answer: str) -> bool:
+    """A beam can stop short, or stutter: "black and", "red red"."""
+    words = bare(answer).split()
+    return not words or (len(words) > 1 and (words[-1] in _UNFINISHED or words[-1] == words[-2]))
 
 
-def _stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(ies|y|ings?|ed|es|e|(?<!s)s)$", "", word)
+def restates(answer: str, rejected: str, question: str) -> bool:
+    """Whether it says no more than the rejected one, in any order or with the question's words added."""
+    asked = keywords(question)
+    return gist(answer) == gist(rejected) or frozenset() != keywords(answer) - asked == keywords(rejected) - asked

@@ -6,9 +6,11 @@ from dataclasses import replace
 from datetime import timedelta
 
 from albums.photo import Period
+from assistant.language.spelling import is_ordinary
 from assistant.plan import (
     LOOKING,
     PLACE_UNITS,
+    Among,
     AnyOf,
     At,
     Beside,
@@ -25,38 +27,75 @@ from assistant.plan import (
     UnclearError,
     Unit,
     Whereabouts,
+    With,
 )
 from assistant.search import limits
 from assistant.search.found import OCCASION_GAP, Found
 from assistant.search.groups import Grouping
 from assistant.search.membership import MAX_CHECKS, SURE, Effort, Membership, Sifted
+from assistant.search.names import is_called
+from assistant.search.writing import Writing, names_a_document
 from assistant.wording import say_days, say_filters
+from pretrained.english import content_words
 
 HEDGE = 2.0  # what a hedged limit adds to the rank of the photos within it
 OWN_DETAIL, EVENT_DETAIL = 0.3, 0.3  # weights of a remembered detail, in the photo itself and elsewhere in its event
 AS_GOOD = 2.0  # in rank: with details to go by, only matches this near the best are the one remembered
+CLEARLY_WRITTEN = 1.5  # log-odds
+LIKELY_TO_HOLD_TEXT, READ_ON_DEMAND = 200, 4  # photos
 _OF_ONE = LOOKING | {Output.WHEN, Output.WHERE, Output.WHETHER, Output.LENGTH, Output.GAP, Output.DETAIL}
 
 
 class PhotoFinder:
-    def __init__(self, grouping: Grouping, membership: Membership) -> None:
+    def __init__(self, grouping: Grouping, membership: Membership, writing: Writing) -> None:
         self.grouping = grouping
         self._library = grouping.library
         self._membership = membership
+        self._writing = writing
 
     def find(self, plan: Plan, rejections: int = 0, checks: int = MAX_CHECKS) -> Found:
         """Before the picks. A photo that would supply an answer is checked, and if it fails, so is the next."""
         effort = _effort(plan, rejections, checks)
         found = self._filtered(plan, effort)
+        if not found.ids and (unread := self._worth_reading(plan)):
+            self._writing.read(unread)
+            found = self._filtered(plan, effort)
+        return self._at_moments(self._with_suppliers_checked(found, effort, rejections))
+
+    def _with_suppliers_checked(self, found: Found, effort: Effort, rejections: int) -> Found:
         for _ in range(2 * MAX_CHECKS):
             if not (suppliers := [id for id in _suppliers(found, rejections) if id in found.unchecked]):
                 return found
             self._membership.check(found.unchecked[suppliers[0]], suppliers[0])
-            found = self._filtered(plan, replace(effort, checks=0))
+            found = self._filtered(found.plan, replace(effort, checks=0))
         return replace(found.keeping(set(found.ids) - set(found.unchecked)), is_estimate=True)
 
     def picked(self, plan: Plan) -> Found:
         return self.find(plan).after_picks()
+
+    def _worth_reading(self, plan: Plan) -> list[int]:
+        """Where words may be what is missing, a few more photos are read."""
+        sought = plan.subject or " ".join(each.words for each in plan.every(Says))
+        if not sought or not (
+            plan.output is Output.READ or plan.has(Says) or not all(map(is_ordinary, sought.split()))
+        ):
+            return []
+        plain = tuple(each for each in plan.filters if not _cost(each) and not isinstance(each, Says))
+        ids = self._library.unread(LIKELY_TO_HOLD_TEXT, self._filtered(Plan(Output.SHOW, plain), Effort()).ids)
+        fits = self._membership.subject_odds.fits(sought, ids) if ids else []
+        return [id for _, id in sorted(zip(fits, ids, strict=True), reverse=True)[:READ_ON_DEMAND]]
+
+    def _at_moments(self, found: Found) -> Found:
+        plan, library = found.plan, self._library
+        if not (videos := sorted(library.of_kind("video").intersection([*found.ids, *found.odds]))):
+            return found
+        moments = self._membership.subject_odds.moments(plan.subject, videos) if plan.subject else {}
+        if words := plan.said * (plan.output is Output.READ) or " ".join(each.words for each in plan.every(Says)):
+            moments |= self._writing.moments(words, videos)
+        for person in plan.every(With)[: not plan.subject]:
+            faces = library.faces.in_photos(videos)
+            moments |= {face.photo: face.second for face in faces if is_called(face.name or "", person.person)}
+        return replace(found, moments=moments)
 
     def _filtered(self, plan: Plan, effort: Effort) -> Found:
         found = Found(plan, self.grouping, self._library.select())
@@ -72,6 +111,8 @@ class PhotoFinder:
         for each in firm:
             is_last = each is firm[-1]
             found = self._narrowed(found, each, effort if is_last else replace(effort, wanted=None), favour)
+        if plan.output is Output.READ and not plan.has(Shows, Among):  # "what was my high score?"
+            found = _judged(found, plan.said, self._written(plan.said, found)) if len(found.ids) > 1 else found
         for hedge, ids in zip(hedges, hedged, strict=True):
             inside = found.keeping(ids)
             if inside.ids and (not is_seen or found.best_first()[0] in inside.ids):
@@ -83,7 +124,7 @@ class PhotoFinder:
     def _narrowed(self, found: Found, each: Filter, effort: Effort, favour: Mapping[int, float]) -> Found:
         match each:
             case Shows():
-                return self._showing(found, each, effort, favour)
+                return self._seen_or_written(found, each, effort, favour)
             case Occasion():
                 return self._at_occasion(found, each, effort)
             case AnyOf(options):
@@ -95,8 +136,36 @@ class PhotoFinder:
             case Beside():
                 return self._beside(found, each)
             case Says(words):
-                return found.keeping(self._library.with_words(words, ("read_text", "caption")))
+                return found.keeping(self._writing.saying(words) | self._library.with_words(words, ("caption",)))
         return found.keeping(limits.within(self._library, each))
+
+    def _seen_or_written(self, found: Found, shows: Shows, effort: Effort, favour: Mapping[int, float]) -> Found:
+        """A receipt from the bakery shows no bakery, but says so. A name counts wherever it is written."""
+        plan, words = found.plan, shows.phrase.split()
+        said = plan.said or " ".join([shows.phrase, *shows.extras])
+        is_of_text = plan.output is Output.READ or (names_a_document(shows.phrase) and len(content_words(said)) > 1)
+        written = self._written(said, found) if is_of_text else Sifted()
+        if max(written.odds.values(), default=0) > CLEARLY_WRITTEN and not effort.thorough:
+            return _judged(found, shows.phrase, written)
+        seen = self._showing(found, shows, effort, favour)
+        names = [word for word in words if not is_ordinary(word) or (word[0].isupper() and len(words) < 4)]
+        if names and not is_of_text and len(content_words(shows.phrase)) <= len(names) + 1:
+            named = dict.fromkeys(self._writing.saying(" ".join(names)).intersection(found.ids), SURE)
+            written = Sifted(named, named)
+        elif not seen.ids and plan.output in (Output.LOOK, Output.TALLY):
+            odds = {id: each - CLEARLY_WRITTEN for id, each in self._written(said, found).odds.items()}
+            if max(odds.values(), default=0) > 0:
+                return _judged(replace(found, plan=replace(plan, output=Output.READ)), said, Sifted(odds, odds))
+        return _joined(found, [seen, _judged(found, shows.phrase, written)]) if written.odds else seen
+
+    def _written(self, said: str, found: Found) -> Sifted:
+        odds = self._writing.odds(said, found.ids)
+        best = max(odds.values(), default=0.0)
+        return Sifted(
+            {id: min(each, each - best + AS_GOOD) for id, each in odds.items()}
+            | {id: best for id in odds if odds[id] == best},
+            odds,
+        )
 
     def _showing(self, found: Found, shows: Shows, effort: Effort, favour: Mapping[int, float]) -> Found:
         """The details of a recollection are scored apart, and an event's photos speak for each other."""
@@ -197,7 +266,7 @@ def _effort(plan: Plan, rejections: int, checks: int) -> Effort:
         wanted = pick.start + pick.count + rejections if is_by_time else None
         latest_first = pick.order.descending if is_by_time else None
     asks_for_them = any(each.condition.values == ("screenshot",) for each in plan.every(Has))
-    screenshots = asks_for_them or plan.output is Output.READ or plan.has(Says)
+    screenshots = asks_for_them or names_a_document(plan.subject) or plan.output is Output.READ or plan.has(Says)
     return Effort(wanted, latest_first, rejections > 0, checks=checks, screenshots=screenshots)
 
 
@@ -235,10 +304,11 @@ def _joined(found: Found, options: Sequence[Found]) -> Found:
     def highest(mappings: list[Mapping[int, float]]) -> dict[int, float]:
         return dict(sorted((pair for mapping in mappings for pair in mapping.items()), key=lambda pair: pair[1]))
 
+    settled = {id for option in options for id in option.ids if id not in option.unchecked}
     return replace(
         found.keeping({id for option in options for id in option.ids}),
         odds=highest([option.odds for option in options]),
         ranks=highest([option.ranks for option in options]),
-        unchecked={id: phrase for option in options for id, phrase in option.unchecked.items()},
+        unchecked={id: phrase for option in options for id, phrase in option.unchecked.items() if id not in settled},
         is_estimate=any(option.is_estimate for option in options),
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
-from albums.photo import Photo
+from albums.photo import Photo, at_moments
 from albums.trips import TRIP_GAP
 from assistant.plan import At, Occasion, Pick, Plan, Shows, Unit, Whereabouts
 from assistant.search.groups import Group, Grouping
@@ -28,6 +28,7 @@ class Found:
     ranks: Mapping[int, float] = field(default_factory=dict)  # how well each of those fits
     unchecked: Mapping[int, str] = field(default_factory=dict)  # matches at a glance alone, with their phrase
     is_estimate: bool = False  # photos that might match, or might not, were left unchecked
+    moments: Mapping[int, float] = field(default_factory=dict)  # where in each video the evidence is
     notes: tuple[str, ...] = ()
     picked: tuple[Picked, ...] = ()  # what the last pick kept
     ties: tuple[Picked, ...] = ()  # with the last of those
@@ -40,7 +41,7 @@ class Found:
         return sorted(ids, key=lambda id: -self.ranks.get(id, 0)) if self.ranks else ids
 
     def photos(self, ids: Sequence[int] | None = None) -> Sequence[Photo]:
-        return self.grouping.library.lazily(self.best_first(ids))
+        return at_moments(self.grouping.library.lazily(self.best_first(ids)), self.moments)
 
     def groups(self, unit: Unit, ids: Sequence[int] | None = None) -> list[Group]:
         # "My trips to Spain" are visits, whatever else was seen on the way.

@@ -49,7 +49,8 @@ class Grouping:
     def measure(self, ids: Sequence[int], order: Order, gap: timedelta | None) -> Callable[[Sequence[int]], Any]:
         """For any group of these photos, what it is ordered by, or None where that is unknown."""
         if order.counts and order.by is Unit.PHOTO:
-            return len
+            videos = self.library.of_kind("video")  # they are no photos, unless they are all that was asked for
+            return len if videos.issuperset(ids) else lambda group: len(group) - len(videos.intersection(group))
         if order.by is Unit.LENGTH:
             return lambda group: sum(self.length(each.ids) for each in self._occasions(group, gap)) or None
         if order.counts and order.by in (Unit.OCCASION, Unit.PERSON):

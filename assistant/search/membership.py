@@ -81,7 +81,7 @@ class Membership:
 
     def _denied(self, phrase: str) -> set[int]:
         """The photos of which the user has said that they don't show it."""
-        corrections = self._library.corrections.of_kind("not_subject")
+        corrections = self._library.corrections.all("not_subject")
         return {id for each in corrections if gist(each.value) == gist(phrase) for id in each.photo_ids}
 
 

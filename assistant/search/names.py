@@ -21,6 +21,7 @@ _SAME_RELATION = {
     "husband": r"hubby",
     "child": r"kid",
 }
+PETS = ("dog", "cat", "puppy", "kitten", "horse", "rabbit", "hamster", "guinea pig", "parrot", "pet")
 _COVERS = {"child": ("son", "daughter"), "parent": ("mother", "father"), "partner": ("wife", "husband")}
 _ONE_AT_A_TIME = ("me", "wife", "husband", "partner", "mother", "father", "boyfriend", "girlfriend")
 # People add these to a name, or leave them off, as they please.
@@ -75,10 +76,15 @@ class Names:
         """A first name finds everyone who has it. Names are matched whole: Rose is not in a photo of roses."""
         name, people = fold(person), set(self._library.people())
         labels = [label for label in self._library.keywords() if label in people or label.istitle()]
-        named = [label for label in labels if fold(label) == name or (label in people and _is_called(label, name))]
+        named = [label for label in labels if fold(label) == name or (label in people and is_called(label, name))]
         if not named and not is_ordinary(name):
-            named = [label for label in labels if _is_called(label, name) and not is_known_place(label)]
+            named = [label for label in labels if is_called(label, name) and not is_known_place(label)]
         return self._captioned(person).union(*map(self._library.labelled, named))
+
+    def is_unnamed_pet(self, words: str) -> bool:
+        """ "My dog" is any dog until it has a name."""
+        key = relation_key(words)
+        return key in PETS and key not in dict(self._library.corrections.facts("relation"))
 
     def relations_of(self, person: str) -> list[str]:
         facts = self._library.corrections.facts("relation")
@@ -91,7 +97,7 @@ class Names:
             return None
         relations = self._library.corrections.facts("relation")
         people = {fold(owner[1]), *(fold(who) for key, who in relations if key == relation_key(owner[1]))}
-        return next((day for who, day in reversed(days) if any(_is_called(who, name) for name in people)), None)
+        return next((day for who, day in reversed(days) if any(is_called(who, name) for name in people)), None)
 
     def home(self, day: date) -> Home:
         if not (home := home_on(homes(self._library), day)):
@@ -137,5 +143,5 @@ class Names:
         return {photo.id for photo in photos if not photo.place or name in map(fold, photo.keywords)}
 
 
-def _is_called(full_name: str, name: str) -> bool:
-    return f"{fold(full_name)} ".startswith(f"{name} ")
+def is_called(full_name: str, name: str) -> bool:
+    return f"{fold(full_name)} ".startswith(f"{fold(name)} ")

@@ -15,6 +15,7 @@ _TABLES = tomllib.loads((Path(__file__).parent / "data" / "sights.toml").read_te
 _NAMES = {sort: [name.strip() for name in table["names"].split(",")] for sort, table in _TABLES.items()}
 _SORTS = {word.strip(): sort for sort, table in _TABLES.items() for word in [sort, *table["also"].split(",")]}
 EVERY_NAME = list(dict.fromkeys(name for names in _NAMES.values() for name in names))
+ALIKE = 0.7  # cosine
 MOST_PHOTOS = 2000  # of more, an even sample is taken
 
 
@@ -31,7 +32,7 @@ class Sights:
 
     def among(self, ids: Sequence[int], names: Sequence[str], checks: int) -> dict[str, int]:
         """The names that are confirmed, each with its best photo. The commonest come first."""
-        screenshots = self.library.screenshots()
+        screenshots = self.library.of_kind("screenshot")
         sample = [id for id in ids[:: 1 + len(ids) // MOST_PHOTOS] if id not in screenshots]
         ids, odds = self.membership.subject_odds.glance_at_all(names, sample)  # (photos, names)
         if not len(ids):
@@ -41,6 +42,12 @@ class Sights:
         likely = [at for at in np.argsort(-weights, kind="stable")[:checks] if own[:, at].max() > PLAUSIBLE]
         best = {names[at]: ids[own[:, at].argmax()] for at in likely}
         return {name: id for name, id in best.items() if self.membership.check(name, id) > 0}
+
+    def like(self, id: int, others: Sequence[int]) -> list[int]:
+        """Those that look much like it, the likest first."""
+        vectors = self.membership.subject_odds.vectors([id, *others])
+        cosines = {other: vectors[id] @ vectors[other] for other in others if {id, other} <= vectors.keys()}
+        return sorted((other for other in cosines if cosines[other] >= ALIKE), key=lambda other: -cosines[other])
 
     def varied(self, ids: Sequence[int], count: int, first: Sequence[int] = ()) -> list[int]:
         """Each next photo is the one least like those before it."""

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from albums.library import Library
-from albums.photo import Photo
+from albums.photo import Photo, at_moments
 from albums.store.queries import Field
 from assistant.exhibits import exhibit_of
 from assistant.language.spelling import is_ordinary
@@ -50,7 +50,7 @@ class SubjectOdds:
 
     def glance(self, phrase: str, among: Sequence[int], floor: float, screenshots: bool = False) -> dict[int, float]:
         """From what the library already holds, for the photos above `floor`."""
-        if hidden := set() if screenshots or "screenshot" in phrase.lower() else self._library.screenshots():
+        if hidden := set() if screenshots else self._library.of_kind("screenshot"):
             among = [id for id in among if id not in hidden]
         if not among:
             return {}
@@ -84,21 +84,31 @@ class SubjectOdds:
             return NAMED  # a name on a sign, which no reader would know
         if _names(photo, phrase) and self._with_words(phrase, _LABELS, np.array([photo.id])):
             return glance  # the owner's word
+        (photo,) = self._in_focus(phrase, [photo])
         yes = self._ask(self._toolbox.blip, phrase, photo)
         return float(np.dot(CHECK_WEIGHTS, (glance, yes, 1)))
 
     def look_again(self, phrase: str, photos: Sequence[Photo]) -> list[float]:
         """How far a second reader and the scene graphs move each photo's odds."""
+        photos = self._in_focus(phrase, photos)
         relevances = self._top_five.relevance(phrase, [exhibit_of(self._library, photo) for photo in photos])
         return [
             float(np.dot(SECOND_LOOK_WEIGHTS, (self._ask(self._toolbox.smolvlm, phrase, photo), relevance, 1)))
             for photo, relevance in zip(photos, relevances, strict=True)
         ]
 
+    def moments(self, phrase: str, videos: Sequence[int]) -> dict[int, float]:
+        """The second at which each shows it best."""
+        return self._library.moments(self._toolbox.siglip.weights, self._query(phrase), videos)
+
     def fits(self, phrase: str, ids: Sequence[int]) -> list[float]:
         """How well each photo suits a phrase; only the differences mean anything."""
         logits = self._logits(phrase, np.array(ids), len(ids))
         return [logits.get(id, min(logits.values(), default=0.0)) for id in ids]
+
+    def _in_focus(self, phrase: str, photos: Sequence[Photo]) -> Sequence[Photo]:
+        videos = [photo.id for photo in photos if photo.kind == "video"]
+        return at_moments(photos, self.moments(phrase, videos) if videos else {})
 
     def _by_pixels(self, phrase: str, among: np.ndarray, floor: float) -> dict[int, float]:
         bias, wanted = GLANCE_BIAS - LENGTH_WEIGHT * math.log(max(1, len(phrase.split()))), FIRST_BATCH
@@ -113,10 +123,12 @@ class SubjectOdds:
     def _logits(self, phrase: str, among: np.ndarray, wanted: int) -> dict[int, float]:
         """SigLIP's logit for the phrase less a share of that for everyday things. Both are linear: it is one search."""
         siglip = self._toolbox.siglip
-        query = siglip.embed_texts([phrase])[0] - EVERYDAY_WEIGHT * self._everyday()
-        found = dict(self._library.similar("pixels", siglip.weights, query, among, wanted))
+        found = dict(self._library.similar("pixels", siglip.weights, self._query(phrase), among, wanted))
         logits = siglip.logits(np.array(list(found.values()))) - EVERYDAY_WEIGHT * siglip.logits(np.zeros(1))
         return dict(zip(found, logits.tolist(), strict=True))
+
+    def _query(self, phrase: str) -> np.ndarray:
+        return self._toolbox.siglip.embed_texts([phrase])[0] - EVERYDAY_WEIGHT * self._everyday()
 
     def _everyday(self) -> np.ndarray:
         return self._toolbox.siglip.embed_texts([f"a photo of {thing}." for thing in EVERYDAY]).mean(axis=0)

@@ -13,6 +13,7 @@ from scene_graph.builder import SceneGraphs
 from scene_graph.sentences import Sentence, sentences
 from scene_graph.vocabulary import COLOURS
 
+KEEP = 5
 NOTHING_SAID = -10.0  # the relevance of an exhibit that has no sentence
 MOST_TEXT_SENTENCES = 40  # of one exhibit
 SHORT_TEXT = 140  # characters
@@ -31,7 +32,7 @@ class _Said:
 class TopFive:
     name = "graph"
 
-    def __init__(self, graphs: SceneGraphs, matcher: SentenceScorer, keep: int = 5) -> None:
+    def __init__(self, graphs: SceneGraphs, matcher: SentenceScorer, keep: int = KEEP) -> None:
         self._graphs = graphs
         self._matcher = matcher
         self._keep = keep
@@ -62,7 +63,7 @@ class TopFive:
     def _best(self, question: str, exhibits: Sequence[Exhibit], options: Sequence[str] = ()) -> list[_Said]:
         unique: dict[str, _Said] = {}  # a sentence that several exhibits share must not fill all five places
         for number, exhibit in enumerate(exhibits):
-            for sentence in self._sentences(exhibit, [question, *options]):
+            for sentence in self._sentences(exhibit, [question, *sorted(options)]):
                 unique.setdefault(sentence.text, _Said(number, sentence))
         logits = dict(zip(unique, self._matcher.score(question, list(unique)), strict=True))
         return [unique[text] for text in sorted(unique, key=logits.__getitem__, reverse=True)[: self._keep]]
@@ -71,7 +72,8 @@ class TopFive:
         if not best or not options:
             return [Guess(option, -float(np.log(len(options)))) for option in options]
         texts = [said.sentence.text for said in best]
-        logits = np.stack([self._matcher.score(with_option(question, option), texts) for option in options])
+        queries = [(with_option(question, option), option) for option in options]  # a long question drowns an option
+        logits = np.array([[self._matcher.score(query, texts) for query in both] for both in queries]).mean(axis=1)
         support = np.logaddexp.reduce(logits, axis=1)  # (options,)
         deciding = 2 * logits - logits.mean(axis=0)  # a sentence that suits every option alike decides nothing
         guesses = []

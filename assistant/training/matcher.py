@@ -1,9 +1,8 @@
 """Trains the second look's matcher, and measures it beside plain MiniLM cosine."""
 
 import random
-import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
@@ -12,11 +11,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize, softplus
 
-from assistant.second_look.matcher import WEIGHTS, MatcherNetwork, load_network, with_option
+from assistant.second_look.matcher import COSINE_TO_LOGIT, WEIGHTS, MatcherNetwork, load_network, with_option
+from assistant.training.job import Job
 from assistant.training.loop import fit, save_weights, seeded
 from assistant.training.matcher_benchmarks import MemexQA, answer_pairs, read_visual7w, scene_pairs
+from assistant.training.matcher_lists import Listed, Scorer, caption_lists, graph_lists, list_accuracy, list_loss
 from assistant.training.matcher_pairs import Pair, caption_pairs, occasion_pairs, region_pairs
-from pretrained.cache import FeatureCache
 from pretrained.device import device, precision
 from pretrained.errors import LookbackError
 from pretrained.minilm import MiniLM
@@ -27,10 +27,9 @@ EPOCHS = 3
 PAIRS_A_BATCH = 32
 SENTENCES_RANKED = 10
 OPTIONS_RANKED = 4
+KEPT_PAIRS = 8000
 TRIALS_A_KIND = 500
 TEXTS_AT_ONCE = 4096
-
-Scorer = Callable[[Sequence[str], Sequence[str]], Tensor]  # queries, sentences -> (queries, sentences)
 
 
 @dataclass(frozen=True)
@@ -42,42 +41,69 @@ class Trial:
     sentences: list[str]
 
 
-def train(folder: Path, output: Path, on_progress: Callable[[str], None]) -> dict[str, float]:
-    """Write the weights to the file `output`, and give the held-out ranking accuracies in percent.
+def train(job: Job) -> dict[str, float]:
+    """The figures are held-out ranking accuracies in per cent.
 
     Given a MemexQA folder, it tunes the shipped weights on that; given the folder of all the data, it starts anew.
     """
     chance = seeded()
-    if (folder / "album_info.json").exists():
-        memexqa = MemexQA(folder)
+    if (job.folder / "album_info.json").exists():
+        memexqa, network = MemexQA(job.folder), load_network(WEIGHTS)
         pairs = [*memexqa.question_pairs(), *memexqa.title_pairs(), *occasion_pairs(chance)]
-        network, learning_rate = load_network(WEIGHTS), 5e-4
+        figures = _on_pairs(job, network, pairs, 5e-4, chance)
     else:
-        pairs = _all_pairs(folder, chance, on_progress)
-        network, learning_rate = MatcherNetwork(), 2e-3
+        pairs, network = _all_pairs(job, chance), MatcherNetwork()
+        figures = _on_pairs(job, network, pairs, 2e-3, chance) | through_the_top_five(job, network, pairs, chance)
+    save_weights(network, job.output)
+    return figures
+
+
+def through_the_top_five(
+    job: Job, network: MatcherNetwork, pairs: list[Pair], chance: random.Random
+) -> dict[str, float]:
+    """The second stage. Some pairs go on being taught, so that scene words and titles are not forgotten."""
+    graphs, validation = graph_lists(job, "train", chance), graph_lists(job, "val", chance)
+    known = [pair for pair in pairs if pair.split == "train"]
+    lessons = _lessons(chance.sample(known, min(len(known), KEPT_PAIRS)), chance)
+    captions = caption_lists(list(lessons), chance)
+    texts = [text for each in (*graphs, *validation, *captions) for text in each.texts]
+    trained, cosine = _scorers(network, _encode([*texts, *_texts(list(lessons.values()))], job))
+
+    def steps() -> list[tuple[list[Listed], list[Pair]]]:
+        batches = _batches(list(lessons), chance)[: len(graphs) // 2]
+        return [(chance.choices(graphs, k=4) + chance.choices(captions, k=4), batch) for batch in batches]
+
+    def loss(step: tuple[list[Listed], list[Pair]]) -> Tensor:
+        listed = torch.stack([list_loss(each, trained) for each in step[0]]).mean()
+        return listed + 0.3 * _loss([lessons[pair] for pair in step[1]], trained)
+
+    fit(
+        network,
+        [steps() for _ in range(EPOCHS)],
+        loss,
+        lambda: list_accuracy(validation, trained),
+        7e-4,
+        job.on_progress,
+    )
+    scorers = {"matcher": trained, "MiniLM cosine": cosine}
+    return {f"graph, top five (val): {name}": list_accuracy(validation, scorer) for name, scorer in scorers.items()}
+
+
+def _on_pairs(
+    job: Job, network: MatcherNetwork, pairs: list[Pair], learning_rate: float, chance: random.Random
+) -> dict[str, float]:
     by_split = {split: [pair for pair in pairs if pair.split == split] for split in ("train", "val", "test")}
     validation, test = _trials(by_split["val"], chance), _trials(by_split["test"], chance)
     lessons = _lessons(by_split["train"], chance)
-    words = _encode([*lessons.values(), *validation, *test], on_progress)
-
-    def trained(queries: Sequence[str], sentences: Sequence[str]) -> Tensor:
-        return network(*(network.read([words[text] for text in texts]) for texts in (queries, sentences)))
-
-    def cosine(queries: Sequence[str], sentences: Sequence[str]) -> Tensor:
-        def pooled(texts: Sequence[str]) -> Tensor:  # MiniLM's sentence vector is the mean of its word vectors
-            return normalize(torch.stack([words[text].float().mean(0) for text in texts]), dim=1)
-
-        return pooled(queries) @ pooled(sentences).T
-
+    trained, cosine = _scorers(network, _encode(_texts([*lessons.values(), *validation, *test]), job))
     fit(
         network,
         [_batches(list(lessons), chance) for _ in range(EPOCHS)],
         lambda batch: _loss([lessons[pair] for pair in batch], trained),
         lambda: mean(_accuracies(validation, trained).values()),
         learning_rate,
-        on_progress,
+        job.on_progress,
     )
-    save_weights(network, output)
     scorers = {"matcher": trained, "MiniLM cosine": cosine}
     figures = {
         f"{kind}: {name}": share
@@ -87,7 +113,20 @@ def train(folder: Path, output: Path, on_progress: Callable[[str], None]) -> dic
     return dict(sorted(figures.items()))
 
 
-def _all_pairs(folder: Path, chance: random.Random, on_progress: Callable[[str], None]) -> list[Pair]:
+def _scorers(network: MatcherNetwork, words: dict[str, Tensor]) -> tuple[Scorer, Scorer]:
+    """The network, and plain cosine on the same scale."""
+
+    def trained(queries: Sequence[str], sentences: Sequence[str]) -> Tensor:
+        return network(*(network.read([words[text] for text in texts]) for texts in (queries, sentences)))
+
+    def pooled(texts: Sequence[str]) -> Tensor:  # MiniLM's sentence vector is the mean of its word vectors
+        return normalize(torch.stack([words[text].float().mean(0) for text in texts]), dim=1)
+
+    return trained, lambda queries, sentences: COSINE_TO_LOGIT * pooled(queries) @ pooled(sentences).T
+
+
+def _all_pairs(job: Job, chance: random.Random) -> list[Pair]:
+    folder = job.folder
     telling = _find(folder, "dataset_v7w_telling.json", "dataset.json")
     images = read_visual7w(telling)
     held_out = {image.image_id for image in images if image.split != "train"}
@@ -98,10 +137,8 @@ def _all_pairs(folder: Path, chance: random.Random, on_progress: Callable[[str],
         *occasion_pairs(chance),
         *answer_pairs(images, chance),
     ]
-    on_progress("Describing Visual7W's training images")
-    with tempfile.TemporaryDirectory() as cache:
-        describer = SceneDescriber(Siglip(), FeatureCache(Path(cache)))
-        return [*pairs, *scene_pairs(images, telling.parent / "images", describer.facts)]
+    job.on_progress("Describing Visual7W's training images")
+    return [*pairs, *scene_pairs(images, telling.parent / "images", SceneDescriber(Siglip(), job.cache).facts)]
 
 
 def _find(folder: Path, *names: str) -> Path:
@@ -157,12 +194,16 @@ def _by_topic(pairs: Sequence[Pair]) -> dict[tuple[str, str], list[Pair]]:
     return topics
 
 
-def _encode(trials: Sequence[Trial], on_progress: Callable[[str], None]) -> dict[str, Tensor]:
-    texts = sorted({text for trial in trials for text in (*trial.queries, *trial.sentences)})
+def _texts(trials: Sequence[Trial]) -> list[str]:
+    return [text for trial in trials for text in (*trial.queries, *trial.sentences)]
+
+
+def _encode(texts: Sequence[str], job: Job) -> dict[str, Tensor]:
+    texts = sorted(set(texts))
     minilm = MiniLM()
     words: dict[str, Tensor] = {}
     for start in range(0, len(texts), TEXTS_AT_ONCE):
-        on_progress(f"Reading text {start + 1:,} of {len(texts):,}")
+        job.on_progress(f"Reading text {start + 1:,} of {len(texts):,}")
         some = texts[start : start + TEXTS_AT_ONCE]
         with torch.autocast(device().type, precision(), enabled=precision() != torch.float32):  # twice as fast
             words.update(zip(some, (vectors.half() for vectors in minilm.embed_words(some)), strict=True))

@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import torch
 from torch import Tensor
 
+from assistant.training.job import Job
 from assistant.training.loop import fit, save_weights, seeded
 from assistant.training.relations_data import Scene, read_names, read_scenes
 from pretrained.minilm import MiniLM
@@ -32,11 +32,11 @@ class _Graph:
     targets: Tensor  # (relations, 2): edge, predicate
 
 
-def train(folder: Path, output: Path, on_progress: Callable[[str], None]) -> dict[str, float]:
-    """Write the weights to the file `output`, and give the figures in percent."""
+def train(job: Job) -> dict[str, float]:
+    """The figures are in per cent."""
     chance = seeded()
-    objects, predicates = read_names(folder)
-    scenes, test = read_scenes(folder, "train"), read_scenes(folder, "test")
+    objects, predicates = read_names(job.folder)
+    scenes, test = read_scenes(job.folder, "train"), read_scenes(job.folder, "test")
     chance.shuffle(scenes)
     cut = max(1, round(VALIDATION_SHARE * len(scenes)))
     validation, training = _join(scenes[:cut]), scenes[cut:]
@@ -60,8 +60,8 @@ def train(folder: Path, output: Path, on_progress: Callable[[str], None]) -> dic
 
     orders = [chance.sample(training, len(training)) for _ in range(EPOCHS)]
     epochs = [[order[at : at + SCENES_A_BATCH] for at in range(0, len(order), SCENES_A_BATCH)] for order in orders]
-    fit(network, epochs, loss_of, lambda: accuracy(validation), 3e-3, on_progress)
-    save_weights(network, output, {"predicates": json.dumps(predicates)})
+    fit(network, epochs, loss_of, lambda: accuracy(validation), 3e-3, job.on_progress)
+    save_weights(network, job.output, {"predicates": json.dumps(predicates)})
     return {
         "validation": accuracy(validation),
         "test": accuracy(_join(test)),

@@ -1,8 +1,7 @@
 """Trains the parser's network."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 import torch
@@ -13,20 +12,21 @@ from torch.nn.utils.rnn import pad_sequence
 from assistant.language.tagger import PARTS, ROLES, TaggerNetwork, decoded
 from assistant.language.tagger import WEIGHTS as WEIGHTS
 from assistant.language.tags import INTENTS, Role, Tagged
-from assistant.training.loop import fit, save_weights, seeded
+from assistant.training.job import Job
+from assistant.training.loop import Checkpoint, fit, save_weights, seeded
 from assistant.training.tagger_data import Example, Examples
 from pretrained import hub, names
 from pretrained.bert import Bert
 
-EPOCHS = 14
+EPOCHS = 12
 BATCH = 32
 LEARNING_RATE = 2e-3
 _UNLABELLED = -100
 
 
-def train(folder: Path, output: Path, on_progress: Callable[[str], None]) -> dict[str, float]:
-    """`folder` holds FACTUAL's region descriptions, which vary the messages. The figures are for unseen messages."""
-    rng, examples = seeded(), Examples(folder)
+def train(job: Job) -> dict[str, float]:
+    """The folder holds FACTUAL's region descriptions, which vary the messages. The figures are for unseen messages."""
+    rng, examples = seeded(), Examples(job.folder)
     network, val = TaggerNetwork(Bert(hub.fetch(names.MINILM))), examples.held_out("val")
     fit(
         network,
@@ -34,9 +34,10 @@ def train(folder: Path, output: Path, on_progress: Callable[[str], None]) -> dic
         lambda batch: _loss(network, batch),
         lambda: fmean(accuracy(network, val).values()),
         LEARNING_RATE,
-        on_progress,
+        job.on_progress,
+        checkpoint=Checkpoint(job.output.with_suffix(".checkpoint"), f"{EPOCHS} {len(examples.splits['train'])}"),
     )
-    save_weights(network, output, {"frame": " ".join(examples.frame_words())})
+    save_weights(network, job.output, {"frame": " ".join(examples.frame_words())})
     return accuracy(network, examples.held_out("test"))
 
 

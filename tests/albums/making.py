@@ -8,7 +8,10 @@ import numpy as np
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 
-from albums.indexing.indexer import index_folder, search_passes
+from albums.indexing.indexer import index_folder
+from albums.indexing.lineup import search_passes, text_passes
+from albums.indexing.passes import run_pass
+from pretrained.ocr import Line
 
 PARIS, LISBON, SYDNEY = (48.8584, 2.2945), (38.7139, -9.1394), (-33.857, 151.215)
 COLOURS = [(220, 30, 30), (30, 200, 30), (30, 30, 220), (230, 230, 40)]
@@ -125,6 +128,21 @@ def unit(vectors):
 def index(library, folder, encoder=None, on_progress=lambda progress: None):
     encoder = encoder or Encoder()
     return index_folder(library, folder, search_passes(encoder, encoder), on_progress)
+
+
+class ScriptedOcr:
+    name = "scripted"
+
+    def __init__(self, *lines):
+        self.lines = lines
+
+    def read(self, image):
+        return [Line(text, (0.1, at / 10, 0.9, at / 10 + 0.05)) for at, text in enumerate(self.lines)]
+
+
+def read_as(library, photo, text):
+    for each in text_passes(ScriptedOcr(*text.splitlines()), Encoder()):
+        run_pass(library, each, lambda progress: None, [photo.id])
 
 
 def by_name(library):

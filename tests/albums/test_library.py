@@ -14,7 +14,20 @@ from albums.events import regroup
 from albums.library import Library
 from albums.photo import Limits, Period, Place
 from pretrained.errors import LookbackError
-from tests.albums.making import LISBON, PARIS, SYDNEY, Encoder, by_name, dng, index, listing, names, photo, xmp_of
+from tests.albums.making import (
+    LISBON,
+    PARIS,
+    SYDNEY,
+    Encoder,
+    by_name,
+    dng,
+    index,
+    listing,
+    names,
+    photo,
+    read_as,
+    xmp_of,
+)
 
 
 @pytest.fixture
@@ -60,7 +73,7 @@ def test_an_event_runs_past_midnight_and_ends_at_a_gap_or_a_jump(library, photos
 
 
 def test_words(library, photos):
-    library.store_read_text(photos["opera"], "STAGE DOOR\nCafé")
+    read_as(library, photos["opera"], "STAGE DOOR\nCafé")
     assert names(library, library.with_words("dance tromso", ["caption"])) == ["concert"]
     assert names(library, library.with_words("anna dances", ["caption", "people"])) == ["concert"]
     assert names(library, library.with_words("doors, cafe", ["read_text"])) == ["opera"]
@@ -100,7 +113,7 @@ def test_an_open_library_follows_what_another_one_writes(library, folder, photos
 
 def test_threads_share_a_library(library, photos):
     def work(found):
-        library.store_read_text(found, f"sign{found.id}")
+        read_as(library, found, f"sign{found.id}")
         vector = library.vectors("pixels", "fake", [found.id])[found.id]
         return library.with_words(f"sign{found.id}", ["read_text"]), library.similar("pixels", "fake", vector, None, 1)
 
@@ -215,9 +228,9 @@ def test_a_folder_shared_by_all_users_is_not_made_private(tmp_path):
 
 def test_listing_and_rescanning_import_no_model_library(library, folder, photos):
     script = """
-import sys, pathlib, types, albums.indexing.indexer, albums.library
+import sys, pathlib, types, albums.indexing.indexer, albums.indexing.lineup, albums.library
 library, encoder = albums.library.Library(pathlib.Path(sys.argv[1])), types.SimpleNamespace(weights="fake")
-passes = albums.indexing.indexer.search_passes(encoder, encoder)
+passes = albums.indexing.lineup.search_passes(encoder, encoder)
 albums.indexing.indexer.index_folder(library, library.folders()[0], passes, lambda progress: None)
 print(len(list(library.all_photos())), library.counts().searchable, *{"torch", "faiss"} & set(sys.modules))"""
     output = subprocess.check_output([sys.executable, "-c", script, library.home], cwd=Path(__file__).parents[2])

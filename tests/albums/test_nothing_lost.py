@@ -7,7 +7,7 @@ import pytest
 from albums import folders
 from albums.photo import Limits
 from pretrained.errors import LookbackError
-from tests.albums.making import LISBON, Encoder, by_name, index, listing, names, photo, traces, xmp_of
+from tests.albums.making import LISBON, Encoder, by_name, index, listing, names, photo, read_as, traces, xmp_of
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_a_drive_inside_the_folder_keeps_its_photos(library, folder, tmp_path, b
 
 
 def test_a_moved_folder_is_relinked_with_nothing_recomputed(library, folder, tmp_path, before):
-    library.store_read_text(before["a.jpg"], "EXIT")
+    read_as(library, before["a.jpg"], "EXIT")
     moved, encoder = folder.rename(tmp_path / "pictures"), Encoder()
     index(library, moved, encoder)
     after = by_name(library)["a.jpg"]
@@ -128,7 +128,7 @@ def test_removing_a_folder_leaves_no_trace_of_its_photos(library, folder, tmp_pa
     hidden, deleted = by_name(library)["hidden.jpg"], by_name(library)["deleted.jpg"]
     (private / "deleted.jpg").unlink()
     index(library, private if remove == "forget" else folder)
-    library.store_read_text(hidden, "passport")
+    read_as(library, hidden, "passport")
     library.corrections.add("event_name", [hidden.id], "rendezvous")
     library.cache.remember(hidden.digest, "graph", lambda: "a walrus")
     secrets = ["hidden.jpg", "zeppelin", "xylophon", "quentin", "passport", "rendezvous", "walrus", "Lisbon"]

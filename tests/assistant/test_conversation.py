@@ -17,7 +17,7 @@ def test_a_rejected_answer_is_not_repeated_until_nothing_is_left(say):
 def test_a_second_look_gives_its_reasons(say):
     say("when | When did we see [see a dog]?")
     (reason,) = say(WRONG).reasons
-    assert (reason.sentence, names([reason.photo])) == ("an animal on grass", ["dog2.jpg"])
+    assert (reason.sentence, names([reason.photo])) == ("a dog or a fox on grass", ["dog2.jpg"])
 
 
 def test_a_rejection_may_mean_a_misreading(say):

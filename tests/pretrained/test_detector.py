@@ -14,7 +14,7 @@ class ScriptedDetector(Detector):
         super().__init__()
         self.scores = scores  # box -> name -> score
 
-    def look(self, picture, names):
+    def look(self, picture, names, side=None):
         rows = [[named.get(name, 0.001) for name in names] for named in self.scores.values()]
         return np.array(list(self.scores)), np.array(rows)
 

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -19,7 +21,7 @@ class OneBoxDetector(Detector):
         super().__init__()
         self.scores = scores
 
-    def look(self, picture, names):
+    def look(self, picture, names, side=None):
         return np.array([MIDDLE]), np.array([[self.scores.get(name, 0.001) for name in names]])
 
 
@@ -73,9 +75,24 @@ def test_the_questions_nouns_are_looked_for(graphs):
 
 
 def test_a_stored_graph_needs_no_pixels(graphs):
-    built = graphs(ScriptedSiglip("car"), car=0.5).of(RED)
+    built = graphs(ScriptedSiglip("car"), car=0.5).of(RED, ["Whose car?"])
     unreadable = LazyImage(RED.digest, lambda: pytest.fail("decoded again"))
     assert sentences(graphs(ScriptedSiglip("car"), car=0.5).of(unreadable, ["Whose car?"])) == sentences(built)
+
+
+def test_a_thing_gets_its_attributes_and_the_options_own_words_are_tried(graphs):
+    graph = graphs(ScriptedSiglip("man", "juggling"), man=0.5).of(RED, ["What is the man doing?", "juggling", "sewing"])
+    assert "The man is juggling." in [each.text for each in sentences(graph)]
+
+
+def test_the_describer_hears_the_question_but_not_the_options(tmp_path):
+    describer = SimpleNamespace(name="echo", answer=lambda picture, prompt, tokens: (prompt.splitlines()[0], 0))
+    graphs = SceneGraphs(
+        OneBoxDetector(car=0.5), ScriptedSiglip("car"), MiniLM(), FeatureCache(tmp_path), None, describer
+    )
+    described = sentences(graphs.of(RED, ["Whose car?", "mine"]))[-1]
+    assert (described.text, described.boxes) == ("Whose car?", (("described", MIDDLE),))
+    assert not graphs.undescribed().of(RED, ["Whose car?"]).graph["described"]
 
 
 @pytest.mark.parametrize(

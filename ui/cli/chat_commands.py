@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from assistant.answer import Answer
-from assistant.wording import say_photo
+from assistant.wording import say_photo, say_second
 from pretrained.errors import LookbackError
 from ui.cli.home import ReaderOption, open_assistant
 from ui.cli.terminal import progress_bars, remark, say, say_json
@@ -69,6 +69,7 @@ def _show_json(answer: Answer) -> None:
             "text": answer.text,
             "value": answer.value,
             "photos": [str(photo.paths[0]) for photo in answer.photos],
+            "moments": [{"path": str(path), "second": second} for path, second in answer.moments],
             "look": answer.look,
             "near": [str(photo.paths[0]) for photo in answer.near],
             "reading": answer.reading,
@@ -81,7 +82,7 @@ def _show(answer: Answer) -> None:
     say(answer.text)
     photos = answer.on_screen
     for photo in photos[:PHOTOS_LISTED]:
-        say(f"  {photo.paths[0]}  {say_photo(photo)}")
+        say(f"  {photo.paths[0]}  {say_photo(photo)}" + f", at {say_second(photo.second)}" * (photo.kind == "video"))
     if len(photos) > PHOTOS_LISTED:
         say(f"  and {len(photos) - PHOTOS_LISTED:,} more (--json lists them all)")
     for reason in answer.reasons:

@@ -13,9 +13,11 @@ from pretrained.errors import LookbackError
 from pretrained.hardware import expected_device
 from ui.cli.home import home, open_library
 from ui.cli.terminal import progress_bars, remark, say, say_json
+from ui.notices import say_faces
 
 if TYPE_CHECKING:
     from albums.library import Library
+    from albums.people.faces import Face
 
 SKIPPED_LISTED = 20
 AsJson = Annotated[bool, typer.Option("--json", help="JSON, one object a line.")]
@@ -24,7 +26,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="JSON, one object a line.")
 def index(folder: Annotated[Path | None, typer.Argument(help="By default, all of the library's.")] = None) -> None:
     """Add or refresh a folder.
 
-    Returns when every photo is searchable.
+    Returns when every pass is done.
     """
     library = open_library()
     if not (folders := [folder] if folder else library.folders()):
@@ -40,17 +42,19 @@ def index(folder: Annotated[Path | None, typer.Argument(help="By default, all of
 
 
 def _index(library: "Library", folder: Path) -> None:
-    from albums.indexing.indexer import index_folder, root_for, search_passes
-    from pretrained.lazy_encoders import encoders
+    from albums.indexing.indexer import index_folder, root_for
+    from albums.indexing.lineup import every_pass
 
     with progress_bars() as on_progress:
-        summary = index_folder(library, folder, search_passes(*encoders()), on_progress)
+        summary = index_folder(library, folder, every_pass(library.cache), on_progress)
     root = root_for(library, folder)
     skipped = [(path, reason) for path, reason in library.skipped() if path.is_relative_to(root)]
     for path, reason in skipped[:SKIPPED_LISTED]:
         remark(f"{path}: {reason}")
     if len(skipped) > SKIPPED_LISTED:
         remark(f"and {len(skipped) - SKIPPED_LISTED:,} more, which “lookback status” lists.")
+    if problem := library.faces.problem():
+        remark(f"Faces were not looked for. {problem}")
     say(
         f"{plural(summary.photos, 'photo')} in {root}. Files new or changed: {summary.read:,}; "
         f"gone: {summary.removed:,}; skipped: {summary.skipped:,}."
@@ -59,9 +63,10 @@ def _index(library: "Library", folder: Path) -> None:
 
 def photos(as_json: AsJson = False) -> None:
     """List what the library knows."""
-    for photo in open_library().all_photos():
+    library = open_library()
+    for photo in library.all_photos():
         if as_json:
-            say_json(_row(photo))
+            say_json(_row(photo, library.faces.in_photos([photo.id])))
         else:
             details = (photo.taken, photo.place, photo.caption, None if photo.available else "(unavailable)")
             say("  ".join(str(part) for part in (photo.paths[0], *details) if part).replace("\n", " "))
@@ -73,10 +78,12 @@ def status() -> None:
     counts, skipped = library.counts(), library.skipped()
     say(f"Library: {library.home}")
     say(f"Photos: {counts.photos:,} ({counts.searchable:,} searchable, {counts.unavailable:,} unavailable)")
+    say(f"Videos among them: {counts.videos:,}")
+    say(f"Faces: {say_faces(library)}")
     for label, folders in (("Folder", library.folders()), ("Excluded", library.excluded())):
         for folder in folders:
             say(f"{label}: {folder}")
-    say(f"Skipped: {plural(counts.skipped, 'file')}, of which {plural(counts.videos, 'video')}")
+    say(f"Skipped: {plural(counts.skipped, 'file')}")
     if counts.online_only:
         say(f"Online only, and left alone: {plural(counts.online_only, 'file')}")
     for reason, count in Counter(reason for _, reason in skipped).most_common():
@@ -140,7 +147,7 @@ def repair() -> None:
     say("The damaged store was set aside. Now run “lookback index”." if is_new else "The store is sound.")
 
 
-def _row(photo: Photo) -> dict[str, Any]:
+def _row(photo: Photo, faces: list["Face"]) -> dict[str, Any]:
     return {
         "paths": [str(path) for path in photo.paths],
         "taken": photo.taken,
@@ -155,6 +162,8 @@ def _row(photo: Photo) -> dict[str, Any]:
         "people": photo.people,
         "available": photo.available,
         "kind": photo.kind,
+        "duration": photo.duration,
         "camera": photo.details.camera,
         "favourite": bool(photo.details.favourite),
+        "faces": [{"box": face.box, "person": face.person, "name": face.name, "second": face.second} for face in faces],
     }

@@ -17,13 +17,16 @@ class Network(StrEnum):
     RELATIONS = auto()
     MATCHER = auto()
     FUSION = auto()
+    MEMBERSHIP = auto()
+    COUNTING = auto()
+    READING = auto()
     FVTA = auto()
     MEMORY = auto()
     MSGN = auto()
     ABC_CNN = "abc-cnn"
 
 
-SHIPPED = (Network.TAGGER, Network.RELATIONS, Network.MATCHER, Network.FUSION)
+SHIPPED = sorted(set(Network) - {Network.FVTA, Network.MEMORY, Network.MSGN, Network.ABC_CNN})
 
 
 def train(
@@ -34,15 +37,20 @@ def train(
         str, typer.Option(help="For a reader: a part to leave out, or a control. Needs --output.")
     ] = "",
 ) -> None:
-    """Train one of the shipped networks again, or a reader, and print its held-out figures."""
+    """Train a reader, or shipped weights again.
+
+    Prints the held-out figures.
+    """
     if not path.is_dir():
         raise LookbackError(f"There is no folder {path}.")
     if ablation and (name in SHIPPED or not output):
         raise LookbackError("--ablation is for the four readers, and needs --output so that it replaces none in use.")
     if name in SHIPPED:
+        from assistant.training.job import Job
+
         training = importlib.import_module(f"assistant.training.{name}")
         output = output or training.WEIGHTS
-        figures = training.train(path, output, remark)
+        figures = training.train(Job(path, output, benchmark_cache(), remark))
     else:
         from assistant.readers.choice import trained_weights
         from assistant.readers.networks.features import Features

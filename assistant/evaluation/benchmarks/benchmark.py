@@ -13,11 +13,11 @@ from typing import Any
 
 from PIL import Image, ImageOps
 
+from assistant.evaluation.event_readers import DatedExhibit
 from assistant.reader import Details, Exhibit
-from assistant.readers.events import DatedExhibit
-from assistant.readers.words import spelling
 from pretrained.errors import LookbackError
 from pretrained.lazy_image import LazyImage
+from pretrained.words import fold, with_digits
 
 SEED = 0
 LARGEST_SIDE = 1024  # no reader looks closer
@@ -94,6 +94,11 @@ class Benchmark:
     def __post_init__(self) -> None:
         if not self.cases:
             raise LookbackError(f"This {self.name} download has no {self.split} questions. Choose another --split.")
+
+
+def spelling(answer: str) -> list[str]:
+    """As the benchmarks' own tools compare answers: without articles, and with numbers as digits."""
+    return [word for word in with_digits(fold(answer)).split() if word not in ("a", "an", "the")]
 
 
 def sample(cases: Sequence[Case], limit: int | None) -> list[Case]:

@@ -40,13 +40,12 @@ def stock_blip(photos: Sequence[Path]) -> dict[str, float]:
 def serve(home: Path, photos: Sequence[Path], prepared: bool) -> dict[str, float]:
     """The photos join the library for this run alone, so nothing about them is cached."""
     from assistant import Assistant
-    from pretrained.lazy_image import LazyImage
 
     importlib.import_module("gradio")  # it counts towards the memory
     assistant = Assistant.open(home)
     assistant.index(photos[0].parent)
     assistant.warm_up()
-    assistant.toolbox.ocr.read(LazyImage("sample", lambda: Image.open(photos[1]).convert("RGB")))
+    assistant.toolbox.ocr.read(Image.open(photos[1]).convert("RGB"))
     times: dict[str, list[float]] = {"first": [], "wrong": [], "follow-up": []}
     for question, *follow_ups in QUESTIONS:
         conversation = assistant.conversation()

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from albums.indexing.indexer import index_folder, search_passes
+from albums.indexing.indexer import index_folder
+from albums.indexing.lineup import search_passes
 from albums.indexing.progress import CAPTIONS, LOOKING, Progress
 from albums.library import Library
 from assistant.evaluation.speed.measuring import distinct_copies, peak_gigabytes, seconds

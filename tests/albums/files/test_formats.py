@@ -128,7 +128,7 @@ def test_what_cannot_be_read_is_listed_with_its_reason(library, folder, indexed)
         wanted |= {"clip.MOV": "video", "clip.jpg": "video"}
         assert reasons.keys() == wanted.keys()
         assert all(words in reasons[name] for name, words in wanted.items())
-        assert (library.counts().photos, library.counts().videos, library.counts().skipped) == (1, 2, 6)
+        assert (library.counts().photos, library.counts().videos, library.counts().skipped) == (1, 0, 6)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 
 from albums.indexing import progress
-from albums.indexing.indexer import index_folder, search_passes
+from albums.indexing.indexer import index_folder
+from albums.indexing.lineup import search_passes
 from albums.indexing.watcher import IDLE, watch_folders
 from albums.library import Library
 from pretrained.errors import LookbackError

@@ -92,11 +92,12 @@ def test_before_and_after_another_event(say):
     assert names(say("show | [place Lisbon] {before before [see the cake]}").photos) == ["bride.jpg"]
 
 
-def test_text_in_a_photo_is_searchable_once_read(scripted, say):
-    assert "read so far" in say("show | Photos that say “[text exit]”").text
-    (photo,) = say("show | [see the cake]").photos
-    scripted.library.store_read_text(photo, "EXIT")
-    assert names(say("show | Photos that say “[text exit]”").photos) == ["cake.jpg"]
+def test_text_is_read_when_a_question_needs_it_and_matched_through_slips(tmp_path):
+    scripted = ScriptedAssistant(tmp_path, {"sign.jpg": (None, None, {})})
+    scripted.ocr.lines, say = ["EMERGENCV EXIT", "GREENHOUSECAFE", "horse"], scripted.chat()
+    found = [bool(say(f"show | Photos that say [text {words}]").photos) for words in ("emergency exit", "greenhouse")]
+    assert found == [True, True]
+    assert not say("show | Photos that say [text hoarse]").photos
 
 
 def test_an_ambiguous_date_states_its_reading(say):

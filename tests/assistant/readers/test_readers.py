@@ -4,11 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from assistant.evaluation.event_readers import DatedExhibit, event_readers, number
 from assistant.reader import Exhibit
-from assistant.readers.events import DatedExhibit
 from assistant.readers.focused import FEW
 from assistant.readers.roster import roster
-from assistant.readers.words import bare, gist, mentioned, number
+from assistant.readers.text import TextReader
+from assistant.readers.words import bare, is_fragment, mentioned, restates
+from pretrained.english import gist
 from pretrained.lazy_image import LazyImage
 from tests.colour_models import COLOURS, colour_toolbox, picture
 
@@ -28,7 +30,7 @@ def toolbox(tmp_path):
 
 @pytest.fixture
 def readers(toolbox):
-    return {reader.name: reader for reader in roster(toolbox)}
+    return {reader.name: reader for reader in [*roster(toolbox), *event_readers(TextReader(toolbox.minilm))]}
 
 
 def best(reader, question, exhibits, options):
@@ -112,9 +114,28 @@ def test_words_compare_across_spellings():
     assert [number(answer) for answer in ("Twice", "04", "2007", "lots")] == [2, 4, None, None]
 
 
+@pytest.mark.parametrize(
+    ("answer", "rejected", "is_same"),
+    [
+        ("Black white", "black and white", True),
+        ("Yellow and green", "Green and yellow", True),
+        ("a red bus", "red", True),
+        ("on the table", "table", True),
+        ("black", "black and white", False),
+        ("2", "3", False),
+    ],
+)
+def test_a_rewording_is_the_same_answer(answer, rejected, is_same):
+    assert restates(answer, rejected, "What colour is the bus?") == is_same
+
+
+def test_fragments():
+    assert list(map(is_fragment, ["Black and.", "red red", " ", "on", "A"])) == [True, True, True, False, False]
+
+
 @settings(derandomize=True)
 @given(st.text(min_size=1))
-def test_any_answer_has_a_gist_and_a_bare_form(answer):
-    assert gist(answer) and bare(answer)
+def test_any_answer_restates_itself_and_has_a_bare_form(answer):
+    assert restates(answer, answer, "") and bare(answer)
     assert 0 <= mentioned(answer, [answer]) <= 1
     assert 0 <= (number(answer) or 0) < 1000

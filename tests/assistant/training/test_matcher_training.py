@@ -95,17 +95,17 @@ def test_a_held_out_thing_is_never_trained_on():
     assert set(splits.values()) == {"train", "val", "test"}
 
 
-def test_a_wrong_folder_is_explained(tmp_path):
+def test_a_wrong_folder_is_explained(job, tmp_path):
     with pytest.raises(LookbackError, match="or a MemexQA folder"):
-        matcher.train(tmp_path, tmp_path / "out.safetensors", print)
+        matcher.train(job)
 
 
 @pytest.mark.models
-def test_a_memexqa_folder_tunes_the_shipped_weights(tmp_path, monkeypatch):
+def test_a_memexqa_folder_tunes_the_shipped_weights(job, tmp_path, monkeypatch):
     write_memexqa(tmp_path)
     monkeypatch.setattr(matcher, "occasion_pairs", lambda _: [])
-    output = tmp_path / "out.safetensors"
-    figures = matcher.train(tmp_path, output, lambda _: None)
+    output = job.output
+    figures = matcher.train(job)
     assert figures["album text, option: matcher"] > 80
     assert output.read_bytes() != WEIGHTS.read_bytes()
     assert Matcher(MiniLM(), output).score("What did Ann bring?", ["It rains.", "Ann brought a kite."]).argmax() == 1

@@ -47,16 +47,16 @@ def test_a_broken_file_is_named(tmp_path, name, content, message):
         read_scenes(tmp_path, "train")
 
 
-def test_a_wrong_folder_is_named(tmp_path):
+def test_a_wrong_folder_is_named(job, tmp_path):
     with pytest.raises(LookbackError, match=r"Could not read .*objects\.json"):
-        relations.train(tmp_path, tmp_path / "out.safetensors", print)
+        relations.train(job)
 
 
 @pytest.mark.models
-def test_training_learns_from_geometry_what_the_labels_cannot_tell(tmp_path):
+def test_training_learns_from_geometry_what_the_labels_cannot_tell(job, tmp_path):
     write_vrd(tmp_path)
-    figures = relations.train(tmp_path, tmp_path / "out.safetensors", lambda _: None)
+    figures = relations.train(job)
     assert figures["test, commonest predicate for the labels"] == 50
     assert figures["test"] > 90
-    with safe_open(tmp_path / "out.safetensors", "pt") as file:
+    with safe_open(job.output, "pt") as file:
         assert json.loads(file.metadata()["predicates"]) == ["above", "below"]

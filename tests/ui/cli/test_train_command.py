@@ -11,12 +11,12 @@ from ui.cli.train_command import SHIPPED
 def test_a_shipped_network_is_written_over_the_weights_in_use(name, tmp_path, monkeypatch):
     written = []
 
-    def train(folder, output, on_progress):
-        written.append(output)
+    def train(job):
+        written.append(job.output)
         return {"accuracy": 50.0}
 
     monkeypatch.setattr(importlib.import_module(f"assistant.training.{name}"), "train", train)
-    result = CliRunner().invoke(cli, ["train", name, str(tmp_path)])
+    result = CliRunner().invoke(cli, ["train", name, str(tmp_path)], env={"LOOKBACK_HOME": str(tmp_path)})
 
     assert "accuracy: 50.0" in result.stdout
     assert written[0].stem == name

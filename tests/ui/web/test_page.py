@@ -37,7 +37,7 @@ def test_asking_and_rejecting(scripted, tabs):
         tab.get_by_role("button", name="That's wrong").click()
         expect(answer(tab, 1)).to_contain_text("3 April 2021")
         expect(answer(tab, 1).locator(".box")).to_have_text("animal")
-        expect(answer(tab, 1).locator(".reasons")).to_have_text("an animal on grass")
+        expect(answer(tab, 1).locator(".reasons")).to_have_text("a dog or a fox on grass")
         expect(tab.locator(".rejected")).to_contain_text("4 March 2018")
 
         tab.get_by_role("button", name="New conversation").click()

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
-from assistant.answers.signs import readings
+from assistant.documents.signs import readings
 from assistant.reader import Guess
 from pretrained.lazy_image import LazyImage
 from pretrained.ocr import Line
@@ -18,7 +18,7 @@ LINES = [Line("OLD", (0.1, 0.1, 0.3, 0.2)), Line("HARBOUR", (0.1, 0.21, 0.4, 0.3
         (("Exit.", -0.1), None, LINES, "Exit"),
         (("Old harbor.", -2.0), ("Old harbr.", -2.5), LINES, "OLD HARBOUR"),
         (("Odd arbor.", -2.0), ("Old Harbour.", -0.1), LINES, "Old Harbour"),
-        (("Bakery.", -2.0), None, [], "Bakery"),
+        (("Pier 39.", -0.1), None, LINES, "OLD HARBOUR"),
     ],
 )
 def test_the_reader_and_ocr_check_each_other(whole, close_up, lines, best):

@@ -1,13 +1,15 @@
-"""Reads what is written in a photo. OCR spells well; a reader knows which sign is meant, but may make words up."""
+"""What a sign says. OCR spells well; a reader knows which sign is meant, but may make words up."""
 
 import math
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz
+from rapidfuzz.process import extractOne
 
+from assistant.language.spelling import is_ordinary
 from assistant.reader import Exhibit, Reader
 from assistant.wording import MAX_VALUE_WORDS
-from pretrained.lazy_image import LazyImage, crop
+from pretrained.lazy_image import LazyImage, around, crop
 from pretrained.ocr import Line
 from pretrained.words import fold
 
@@ -21,17 +23,34 @@ LEAST_CLOSE_UP = 0.2  # of the photo's side
 
 
 def readings(asked: str, picture: LazyImage, lines: Sequence[Line], reader: Reader) -> dict[str, float]:
+    if not lines:
+        return {}
     guesses = reader.propose(asked, [Exhibit(picture)])[:1]
-    if lines and all(guess.score < SURE for guess in guesses):
+    if all(guess.score < SURE for guess in guesses):
         guesses += reader.propose(asked, [Exhibit(_close_up(picture, lines))])[:1]
     said = [(guess.answer.strip(' ."'), guess.score) for guess in guesses if fold(guess.answer)]
-    scored = [(text, likelihood + CONFIRMED * _agrees(text, lines)) for text, likelihood in said]
-    tallest = max(map(_height, lines), default=1.0)
+    seen = [(spelt, score) for text, score in said if (spelt := _as_seen(text, lines))]
+    scored = [(text, score + CONFIRMED * _agrees(text, lines)) for text, score in seen]
+    tallest = max((line.height for line in lines), default=1.0)
     for block in _blocks(lines):
-        by_size = UNPROMPTED + math.log(max(map(_height, block)) / tallest)
+        by_size = UNPROMPTED + math.log(max(line.height for line in block) / tallest)
         scored.append((_joined(block), POINTED_AT if any(_agrees(text, block) for text, _ in said) else by_size))
     best = {fold(text): (text, score) for text, score in sorted(scored, key=lambda pair: pair[1])}
     return dict(best.values())
+
+
+def _as_seen(text: str, lines: Sequence[Line]) -> str:
+    """Empty if it holds a word that OCR did not see: a reader would make up names and numbers."""
+    written = [word for line in lines for word in line.text.split()]
+    together, words = fold("".join(written)).replace(" ", ""), []
+    for word in text.split():
+        if fold(word) and not word.isdigit() and fold(word).replace(" ", "") in together:
+            words.append(word)
+        elif near := extractOne(word, written, scorer=fuzz.ratio, processor=fold, score_cutoff=SAME_WORDS):
+            words.append(word if word.isalpha() and is_ordinary(word) else near[0])
+        elif fold(word):
+            return ""
+    return " ".join(words)
 
 
 def _agrees(text: str, lines: Sequence[Line]) -> bool:
@@ -39,9 +58,8 @@ def _agrees(text: str, lines: Sequence[Line]) -> bool:
 
 
 def _close_up(picture: LazyImage, lines: Sequence[Line]) -> LazyImage:
-    lefts, tops, rights, bottoms = zip(*(line.box for line in lines), strict=True)
-    x, y = (min(lefts) + max(rights)) / 2, (min(tops) + max(bottoms)) / 2
-    reach = max(max(rights) - min(lefts), max(bottoms) - min(tops), LEAST_CLOSE_UP) / 2
+    left, top, right, bottom = around(line.box for line in lines)
+    x, y, reach = (left + right) / 2, (top + bottom) / 2, max(right - left, bottom - top, LEAST_CLOSE_UP) / 2
     box = (x - reach, y - reach, x + reach, y + reach)
     # Under this digest its results are cached inside the photo's folder, and are forgotten with it.
     return LazyImage(f"{picture.digest}/close-up", lambda: crop(picture.load(), box, margin=0.25))
@@ -60,14 +78,10 @@ def _blocks(lines: Sequence[Line]) -> list[list[Line]]:
 
 
 def _adjoins(one: Line, other: Line) -> bool:
-    reach = min(_height(one), _height(other))
+    reach = min(one.height, other.height)
     across = max(one.box[0], other.box[0]) - min(one.box[2], other.box[2])
     down = max(one.box[1], other.box[1]) - min(one.box[3], other.box[3])
     return max(across, down) < reach
-
-
-def _height(line: Line) -> float:
-    return max(line.box[3] - line.box[1], 1e-3)
 
 
 def _joined(lines: Sequence[Line]) -> str:

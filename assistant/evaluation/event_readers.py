@@ -1,4 +1,4 @@
-"""Readers for questions that span several days' photos: in which order, and how many times?"""
+"""Readers for MemexQA's questions of order and number. The chat answers those with plans, and never uses these."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-from rapidfuzz.utils import default_process
 from scipy.special import expit, softmax
 
-from assistant.reader import Exhibit, Guess
+from assistant.reader import Exhibit, Guess, Reader
 from assistant.readers.pooling import pooled
 from assistant.readers.rater import Rater
 from assistant.readers.text import TextReader
-from assistant.readers.words import keywords, mentioned, number
+from assistant.readers.words import keywords, mentioned
+from pretrained.english import words_of
+from pretrained.words import with_digits
 
 # Chosen on val; all but the last are in logits.
 SHARED_WORD = 2.0
@@ -75,6 +76,16 @@ class TallyReader(Rater):
         return pooled(options, {best: [np.log(chances[count : count + 1].sum() + DOUBT) for count in counts]})
 
 
+def event_readers(text: TextReader) -> list[Reader]:
+    return [OrderReader(text), TallyReader(text)]
+
+
+def number(answer: str) -> int | None:
+    """The count that an answer such as "3", "Twice" or "two times" gives."""
+    first = with_digits(next(iter(words_of(answer)), ""))
+    return int(first) if first.isdecimal() and len(first) < 4 else {"once": 1, "twice": 2}.get(first)
+
+
 def _events(question: str, exhibits: Sequence[Exhibit], text: TextReader) -> list[_Event]:
     """A day's exhibits are one event. In time order; none unless there are several to compare."""
     days = defaultdict(list)
@@ -100,7 +111,7 @@ def _matches(events: Sequence[_Event]) -> np.ndarray:
 
 def _meant(question: str, events: Sequence[_Event]) -> np.ndarray | None:
     """For each event, a weight for holding the answer. None if the question asks for no order."""
-    words = set(default_process(question).split())
+    words = set(words_of(question))
     anchor = softmax([event.relevance for event in events])
     if "many" in words:
         return None

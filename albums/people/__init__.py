@@ -1,0 +1,1 @@
+"""Faces, their groups and their names."""

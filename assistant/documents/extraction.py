@@ -1,0 +1,151 @@
+"""Picks the words of a page that answer a question. Nothing can be picked that OCR did not see.
+
+Each run of words is scored by an extractive reader, by the labels around it, and by its shape for what is asked.
+"""
+
+import functools
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from assistant.documents.layout import Cell, laid_out
+from assistant.readers.words import keywords
+from pretrained.extractor import Extractor
+from pretrained.minilm import MiniLM
+from pretrained.ocr import Line
+from pretrained.words import fold
+
+WEIGHTS = Path(__file__).parents[1] / "weights" / "reading.json"
+MOST_WORDS, MOST_LINES = 7, 150
+_WANTED = {
+    "money": r"how much|cost|price|pay|paid|spen[dt]|total|fee|fare|bill|balance|owe|charge",
+    "time": r"what time|when|until|till|opens?|closes?",
+    "date": r"when|date|which day|what day|expir\w+|due|deadline|year",
+    "number": r"how (many|long|far|high|big|heavy|fast|hot|often)|score|size|dose|weight|temperature|level|floor",
+    "code": r"number|no|code|password|pin|serial|model|ref\w*|id|seat|gate|platform|room|row|coach|plate|login",
+    "phone": r"phone|ring|call|tel",
+    "name": r"who|whose|name|called|brand|title|make|which|shop|store",
+    "address": r"where|address|street|website|e ?mail",
+}
+_SHAPES = {
+    "amount": r"^\D{0,4}\d[\d,. ]*[.,]\d\d\D{0,4}$|^[£$€¥]\S+$|^\S+ ?(€|kr|zł|kč|chf)$",
+    "time": r"\d[:h.]\d\d\b|\d ?[ap]m\b",
+    "date": r"\d[/.-]\d+[/.-]\d|\d/\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)",
+    "number": r"^[\d,.]+$",
+    "measure": r"^[\d,.]+ ?[^\d\s]{1,7}$",
+    "code": r"^(?=\S*\d)(?=\S*[a-z-])\S+$",
+    "digits": r"^[\d+() -]{7,}$",
+    "address": r"^\d+\w? \D{6,}$|^\D{6,} \d+\w?$|@|www|\.(com|org)",
+    "words": r"^\D+$",
+    "mixed": r"^\D{3,} .*\d",
+}
+# On a bill, in the languages that travellers meet most.
+_SUM = re.compile(r"\b(total[et]?|totaal|summe|gesamt\w*|sum|suma|razem|celkem|to pay|due|amount|betrag|betala|alt)\b")
+_BESIDE_THE_SUM = re.compile(r"\b(sub ?total|cash|change|vat|tax|tip|tendered|mwst|iva|tva|bar|saved?)\b")
+
+
+class Finding(NamedTuple):
+    text: str
+    chance: float
+    line: Line
+
+
+@dataclass(frozen=True)
+class Run:
+    cell: Cell
+    start: int  # in its line
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.cell.line.text[self.start : self.end].strip(' ,.:;()"“”')
+
+
+@functools.cache
+def fitted(part: str) -> dict[str, float]:
+    return json.loads(WEIGHTS.read_bytes())[part]
+
+
+@dataclass(frozen=True)
+class Extraction:
+    extractor: Extractor
+    minilm: MiniLM
+
+    def findings(self, question: str, lines: Sequence[Line]) -> list[Finding]:
+        """The best first. Runs that overlap are one finding. The chance that is left is that of no answer."""
+        (runs, features), weights = self.described(question, lines), fitted("answers")
+        chances = softmax([sum(weights.get(name, 0) * value for name, value in each.items()) for each in features])
+        found: dict[Run, float] = {}
+        for at in np.argsort(-chances[:-1])[:40]:
+            same = next((other for other in found if _is_same(runs[at], other)), runs[at])
+            found[same] = found.get(same, 0) + float(chances[at])
+        return sorted(
+            (Finding(run.text, chance, run.cell.line) for run, chance in found.items()), key=lambda f: -f.chance
+        )
+
+    def described(self, question: str, lines: Sequence[Line]) -> tuple[list[Run], list[dict[str, float]]]:
+        """The runs with their features, and last the features of there being no answer."""
+        text, cells = laid_out(lines[:MOST_LINES])
+        runs = [run for cell in cells for run in _runs(cell) if run.text]
+        marks, asked = self.extractor.marks(question, text), keywords(question)
+        labels = list({_lettered(side) for run in runs for side in _sides(run).values()} - {""})
+        vectors = self.minilm.embed_texts([question, *labels])
+        closeness = dict(zip(labels, (vectors[1:] @ vectors[0]).tolist(), strict=True))
+        wanted = [name for name, pattern in _WANTED.items() if re.search(rf"\b({pattern})\b", fold(question))]
+        usual, features = float(np.median([cell.line.height for cell in cells])), []
+        for run in runs:
+            cell, own = run.cell, keywords(run.text)
+            read = float(marks.starts[cell.start + run.start] + marks.ends[cell.start + run.end - 1])
+            label = fold(_sides(run)["before"])
+            shapes = [name for name, pattern in _SHAPES.items() if re.search(pattern, run.text.lower())]
+            shapes += ["sum"] * bool(_SUM.search(label)) + ["beside sum"] * bool(_BESIDE_THE_SUM.search(label))
+            shapes += ["heading"] * (cell.row == 0)
+            each = {
+                "reader": max(read, -24),
+                "reader's chance": float(np.exp(read / 3)),
+                "repeats the question": _shared(own, asked) / max(len(own), 1),
+                "starts its value": float(not (lead := cell.line.text[: run.start].strip()) or lead.endswith(":")),
+                "ends its line": float(run.end == len(cell.line.text)),
+                "cuts a number": float(bool(re.match(r" \d", cell.line.text[run.end :]) or lead[-1:].isdigit())),
+                "words": float(np.log(len(run.text.split()))),
+                "size": float(np.log(cell.line.height / usual)),
+                **{f"{kind}: {shape}": 1.0 for kind in ["any", *wanted] for shape in shapes},
+            }
+            for side, words in _sides(run).items():
+                each[f"{side} is close"] = closeness.get(_lettered(words), 0)
+                each[f"{side} is asked"] = min(2, _shared(keywords(words), asked))
+                each[f"{side} is all asked"] = _shared(said := keywords(_lettered(words)), asked) / max(len(said), 1)
+                each[f"{side} is a heading"] = each[f"{side} is asked"] * (cell.row <= (side == "above"))
+            features.append(each)
+        return runs, [*features, {"none": 1.0, "reader": max(marks.none, -24), "reader's none": max(marks.none, -24)}]
+
+
+def _runs(cell: Cell) -> Iterator[Run]:
+    words = [word.span() for word in re.finditer(r"[^\W\d]{2,}:|\S+", cell.line.text)]
+    for first, (start, _) in enumerate(words):
+        yield from (Run(cell, start, end) for _, end in words[first : first + MOST_WORDS])
+
+
+def _sides(run: Run) -> dict[str, str]:
+    cell, text = run.cell, run.cell.line.text
+    before, after = text[: run.start].strip() or cell.left, text[run.end :].strip() or cell.right
+    return {"before": before, "after": after, "row": cell.left, "above": cell.above, "below": cell.below}
+
+
+def _lettered(text: str) -> str:
+    return " ".join(word for word in fold(text).split() if word.isalpha())
+
+
+def _shared(words: frozenset[str], asked: frozenset[str]) -> int:
+    """A label is often cut short: PLAT, EXP."""
+    return sum(word in asked or (len(word) > 2 and any(each.startswith(word) for each in asked)) for word in words)
+
+
+def _is_same(run: Run, other: Run) -> bool:
+    return run.text == other.text or (run.cell is other.cell and run.start < other.end and other.start < run.end)

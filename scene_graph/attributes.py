@@ -1,0 +1,71 @@
+"""What a thing does, what it is made of and what state it is in, from its crop."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from scipy.special import softmax
+
+from pretrained.cache import FeatureCache
+from pretrained.english import words_used_as
+from pretrained.siglip import Siglip
+from scene_graph.scene import fixed_phrases
+from scene_graph.vocabulary import COLOURS, KINDS
+
+LEAST_SHARE = 0.25  # of an aspect's probability, or it is left unsaid
+MOST_JOINING = 6
+
+
+@dataclass(frozen=True)
+class Aspect:
+    kinds: list[str]
+    sentence: str
+    prompt: str
+    words: str
+    joined_by: str = ""
+
+    @property
+    def vocabulary(self) -> list[str]:
+        return [" ".join(word.split()) for word in self.words.split(",")]
+
+
+_TABLE = tomllib.loads((Path(__file__).parent / "data" / "attributes.toml").read_text(encoding="utf-8"))
+ASPECTS = {name: Aspect(**fields) for name, fields in _TABLE.items()}
+
+
+def new_attributes(texts: Sequence[str]) -> dict[str, list[str]]:
+    """By aspect, the words of the texts that its vocabulary lacks."""
+    return {
+        name: sorted({word for text in texts for word in words_used_as(aspect.joined_by, text)} - known)[:MOST_JOINING]
+        for name, aspect in ASPECTS.items()
+        if aspect.joined_by and (known := {*aspect.vocabulary, *COLOURS})
+    }
+
+
+class AttributeFinder:
+    def __init__(self, siglip: Siglip, cache: FeatureCache) -> None:
+        self._siglip = siglip
+        self._cache = cache
+
+    def of(self, name: str, crop_vector: np.ndarray, joining: dict[str, list[str]]) -> tuple[tuple[str, str], ...]:
+        """Each aspect that is clear, with its word."""
+        found = []
+        for title, aspect in ASPECTS.items():
+            if KINDS.get(name, "portable") not in aspect.kinds:
+                continue
+            vectors, new = self._vectors[title], joining.get(title, [])
+            if new:
+                vectors = np.concatenate([vectors, self._siglip.embed_texts(list(map(aspect.prompt.format, new)))])
+            if (shares := softmax(self._siglip.logits(vectors @ crop_vector))).max() >= LEAST_SHARE:
+                found.append((title, [*aspect.vocabulary, *new][shares.argmax()]))
+        return tuple(found)
+
+    @cached_property
+    def _vectors(self) -> dict[str, np.ndarray]:
+        return {
+            name: fixed_phrases(list(map(aspect.prompt.format, aspect.vocabulary)), self._siglip, self._cache)
+            for name, aspect in ASPECTS.items()
+        }
