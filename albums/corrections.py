@@ -4,9 +4,9 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from albums.events import regroup, regroup_around
 from albums.files import dates
@@ -22,6 +22,7 @@ from pretrained.words import fold
 OfPeople = Literal["person", "not_person", "same_person", "hidden_face", "rename"]
 Kind = Literal["place", "date", "event_name", "not_subject", "relation", "birthday", "home", OfPeople]
 FACTS = ("relation", "birthday", "home", "rename")  # about no photo; their value is "key: what holds for it"
+Spot = tuple[int, Any, Any, Any]  # a photo, with the x, y and second of its face if one is meant
 MAX_VALUE = 200
 
 
@@ -32,6 +33,7 @@ class Correction:
     value: str
     photo_ids: tuple[int, ...]
     made: str  # ISO local time
+    spots: tuple[Spot, ...] = ()
 
 
 class Corrections:
@@ -40,21 +42,31 @@ class Corrections:
 
     def add(self, kind: Kind, photo_ids: Iterable[int], value: str, faces: Sequence[Face] = ()) -> Correction:
         """A "date" is an ISO day, month or year. Of several `faces` in one photo, the first is meant."""
-        spots = {face.photo: (*face.middle, face.second) for face in reversed(faces)}
-        photo_ids = [*photo_ids, *spots]
+        spots: dict[int, Spot] = {id: (id, None, None, None) for id in photo_ids}
+        spots |= {face.photo: (face.photo, *face.middle, face.second) for face in reversed(faces)}
         value, made = checked(kind, value), datetime.now().isoformat(timespec="seconds")
+        value = self.spelling_of(value) if kind == "person" else value
+        return self.restore(Correction(0, kind, value, (), made, tuple(spots.values())))
+
+    def restore(self, correction: Correction) -> Correction:
+        """Stores it as it was made, for those of its photos that are still here."""
         with self._store.writing() as db:
-            ids = tuple(self._store.column(f"SELECT id FROM photos WHERE id {AMONG} ORDER BY id", id_list(photo_ids)))
-            if not ids and kind not in FACTS:
+            wanted = id_list(spot[0] for spot in correction.spots)
+            ids = tuple(self._store.column(f"SELECT id FROM photos WHERE id {AMONG} ORDER BY id", wanted))
+            if not ids and correction.kind not in FACTS:
                 raise LookbackError("That correction is about no photo in the library.")
-            if kind == "person":  # "anna" is the Anna whom the library knows
-                known = self._store.column("SELECT DISTINCT name FROM labels WHERE is_person")
-                value = next((name for name in known if fold(name) == fold(value)), value)
-            id = self._store.value("INSERT INTO corrections VALUES (NULL, ?, ?, ?) RETURNING id", kind, value, made)
-            rows = [(photo, id, *spots.get(photo, (None,) * 3)) for photo in ids]
-            db.executemany("INSERT INTO corrected VALUES (?, ?, ?, ?, ?)", rows)
-            _apply(db, kind, ids)
-        return Correction(id, kind, value, ids, made)
+            row = (correction.id or None, correction.kind, correction.value, correction.made)
+            id = self._store.value("REPLACE INTO corrections VALUES (?, ?, ?, ?) RETURNING id", *row)
+            by_photo = {spot[0]: spot for spot in correction.spots}
+            spots = tuple(by_photo[photo] for photo in ids)
+            db.executemany("INSERT INTO corrected VALUES (?2, ?1, ?3, ?4, ?5)", [(id, *spot) for spot in spots])
+            _apply(db, correction.kind, ids)
+        return replace(correction, id=id, photo_ids=ids, spots=spots)
+
+    def spelling_of(self, name: str, besides: str = "") -> str:
+        """ "anna" is the Anna whom the library knows."""
+        known = self._store.column("SELECT DISTINCT name FROM labels WHERE is_person AND name != ?", besides)
+        return next((each for each in known if fold(each) == fold(name)), tidy(name))
 
     def facts(self, kind: Kind) -> list[tuple[str, str]]:
         """Each one's key and value, oldest first."""
@@ -66,13 +78,16 @@ class Corrections:
     def all(self, kind: Kind | None = None) -> list[Correction]:
         """Oldest first."""
         rows = self._store.rows(
-            """SELECT id, kind, value, json_group_array(photo) FILTER (WHERE photo NOT NULL), made
+            """SELECT id, kind, value, json_group_array(json_array(photo, x, y, second))
+                   FILTER (WHERE photo NOT NULL), made
                FROM corrections LEFT JOIN corrected ON id = correction WHERE kind = coalesce(?, kind)
                GROUP BY id ORDER BY id""",
             kind,
         )
+        found = ((row, tuple(sorted(map(tuple, json.loads(row[3]))))) for row in rows)
         return [
-            Correction(id, kind, value, tuple(sorted(json.loads(ids))), made) for id, kind, value, ids, made in rows
+            Correction(row["id"], row["kind"], row["value"], tuple(spot[0] for spot in spots), row["made"], spots)
+            for row, spots in found
         ]
 
     def undo(self, id: int) -> Correction:

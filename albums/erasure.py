@@ -124,7 +124,7 @@ class Erasure:
         regroup(db)
         regroup_faces(db)
         db.execute("INSERT INTO words (words) VALUES ('rebuild')")  # the index keeps deleted words until then
-        db.execute("UPDATE state SET unscrubbed = 1")
+        db.execute("UPDATE state SET unscrubbed = 1, erasures = erasures + 1")
 
     def _scrub(self) -> None:
         self.sweep_derived()

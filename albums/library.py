@@ -23,7 +23,7 @@ from albums.photo import Kind, Limits, Photo, PhotoList
 from albums.pictures import Pictures
 from albums.search import VectorSearch
 from albums.store import facets, queries
-from albums.store.database import AMONG, DamagedError, Store, id_list
+from albums.store.database import AMONG, UNDER, DamagedError, Store, id_list, under
 from albums.store.derived import Derived
 from albums.store.vectors import Channel
 from pretrained.errors import LookbackError
@@ -219,6 +219,10 @@ class Library:
 
     def excluded(self) -> list[Path]:
         return self.sources.having("excluded")
+
+    def photos_under(self, folder: Path) -> list[int]:
+        query = f"SELECT DISTINCT photo FROM files WHERE {UNDER} AND photo NOT NULL"
+        return self.store.column(query, *under(folder))
 
     def forget(self, folder: Path) -> int:
         """Removes a folder's photos with all that was derived from them, and returns their number."""

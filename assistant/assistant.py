@@ -28,6 +28,7 @@ from assistant.search.writing import Writing
 from assistant.second_look.top_five import TopFive
 from assistant.toolbox import Toolbox
 from pretrained import names
+from pretrained.hardware import give_memory_back
 from scene_graph.vocabulary import KINDS
 
 SIMILAR = 24
@@ -89,11 +90,19 @@ class Assistant:
         """Loads each model, the soonest needed first. A library's first scene graph also encodes the fixed phrases."""
         self.understanding.read("When did we see the sea?")
         self._subject_odds.glance("the sea", self.library.select(), floor=0)
+        self.answerer.recaps.sights.plain_to_see(self.library.select()[:1])
         self.toolbox.blip.yes(BLANK, "Is it grey?")
         self.toolbox.graphs.of(BLANK)
         self.toolbox.detector.find(BLANK, [*KINDS])  # even if that graph was cached
         self.toolbox.siglip.embed_picture(BLANK)
         self.toolbox.smolvlm.yes(BLANK, "Is it grey?")
+
+    def rest(self) -> None:
+        """Gives the large models' memory back. Each loads again when it is needed."""
+        toolbox = self.toolbox
+        for model in (toolbox.siglip, toolbox.blip, toolbox.smolvlm, toolbox.detector, toolbox.extractor):
+            model.unload()
+        give_memory_back()
 
     def read_more_text(self) -> None:
         """Runs OCR on one more photo, so that its text becomes searchable."""

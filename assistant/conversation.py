@@ -36,6 +36,7 @@ class Conversation:
         self._undoable: list[Sequence[Correction] | Turn] = []  # what a message stored, or what a rejection replaced
         self._pending: Teach | WhichFace | Correction | None = None  # what has been asked back
         self._revision = -1
+        self.is_unanswered = False  # the last question was stopped or declined, so there is nothing to reject
 
     @property
     def plan(self) -> Plan | None:
@@ -98,6 +99,7 @@ class Conversation:
         try:
             return on_any_device(reply)
         except UnclearError as error:
+            self.is_unanswered = True
             return Answer(str(error))
 
     def _refresh(self) -> None:
@@ -178,7 +180,7 @@ class Conversation:
     def _begin(self, turn: Turn) -> Answer:
         if any(isinstance(each, Turn) for each in self._undoable):  # "undo" must not reach past a rejection
             self._undoable = []
-        self._last, self._rejected, self._otherwise = turn, [], None
+        self._last, self._rejected, self._otherwise, self.is_unanswered = turn, [], None, False
         return turn.answer
 
     def _tied_to_the_screen(self, plan: Plan) -> Plan:
@@ -197,6 +199,8 @@ class Conversation:
         return replace(plan, filters=(shown,)) if is_part else plan
 
     def _reject(self) -> Answer:
+        if self.is_unanswered:
+            return Answer("I gave no answer to that. Ask it again, perhaps in other words.")
         if not (last := self._last) or last.chosen:
             return Answer("There is no answer to take back yet. Ask me something first.")
         rejected = [*self._rejected, last.answer]

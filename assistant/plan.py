@@ -1,7 +1,7 @@
 """What a question asks for. Filters find photos, picks narrow them, and the output says what to tell of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import StrEnum, auto
 from typing import Literal, TypeVar
@@ -215,6 +215,18 @@ class Plan:
     def every(self, kind: type[F]) -> list[F]:
         """The filters of a kind that must or may hold. Those that are denied or hedged are not among them."""
         return [each for each in _affirmed(self.filters) if isinstance(each, kind)]
+
+    def without(self, part: int) -> "Plan":
+        """Its filters are numbered first, and then its picks."""
+        filters = tuple(each for at, each in enumerate(self.filters) if at != part)
+        picks = tuple(each for at, each in enumerate(self.picks, len(self.filters)) if at != part)
+        return replace(self, filters=filters, picks=picks, notes=())
+
+    @property
+    def removable(self) -> int:
+        """How many parts can be taken off. A question about one photo needs something to find it by."""
+        parts = len(self.filters) + len(self.picks)
+        return parts if parts > 1 or self.sides or self.output in (Output.SHOW, Output.COUNT, Output.TABLE) else 0
 
     def has(self, *kinds: type) -> bool:
         return any(isinstance(each, kinds) for each in _affirmed(self.filters))

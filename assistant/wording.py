@@ -142,7 +142,7 @@ def _said(each: Filter) -> tuple[str, str, str]:
             )
             return name.replace("_", " "), label, _led(label, "matching", "“{}”")
         case Among(_, label):
-            return "photos", label, "among those"
+            return "photos", label, label if label.startswith(("in ", "from ")) else "among those"
         case Beside(side, anchor, unit):
             picks = "".join(f" ({pick.label})" for pick in anchor.picks)
             that = "that" if anchor.every(Among) else f"the photos{say_filters(anchor.filters)}{picks}"

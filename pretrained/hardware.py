@@ -1,5 +1,7 @@
 """What the models will run on, told without importing torch."""
 
+import ctypes
+import gc
 import importlib.util
 import os
 import platform
@@ -32,3 +34,10 @@ def expected_device() -> str:
     from pretrained.device import device, precision_name
 
     return f"{device()}, {precision_name()}"
+
+
+def give_memory_back() -> None:
+    """glibc keeps what has been freed, unless it is asked."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -84,6 +84,10 @@ class Siglip:
     def precision(self) -> str:
         return self._image_tower.precision
 
+    def unload(self) -> None:
+        self._image_tower.unload()
+        self._text_tower.unload()
+
     def embed_images(self, images: Sequence[Image.Image]) -> np.ndarray:
         """Unit vectors, (images, 768)."""
         return self._image_tower.vectors(images)

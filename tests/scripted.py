@@ -134,6 +134,9 @@ class ScriptedAssistant:
     def warm_up(self):
         pass
 
+    def rest(self):
+        pass
+
     def prepare(self, conversation):
         self.prepared.append(conversation.answer)
 

@@ -149,7 +149,7 @@ def camera_name(make: str, model: str) -> str:
 def _live_identifier(note: Any) -> str | None:
     """Tag 17 of Apple's maker note: 37 characters, at an offset from the note's start."""
     entry = isinstance(note, bytes) and re.match(
-        rb"Apple iOS.{7}(?:.{12})*?\0\x11\0\2\0\0\0\x25(.{4})", note, re.DOTALL
+        rb"Apple iOS.{7}(?:.{12})*?\0\x11\0\x02\0\0\0\x25(.{4})", note, re.DOTALL
     )
     return _text(note[int.from_bytes(entry[1]) :][:36]) if entry else None
 

@@ -9,13 +9,17 @@ from albums.exclusions import follow_moves, refresh_marks
 from albums.files.disk import true_path
 from albums.indexing import apple_photos
 from albums.indexing.embedding import PixelsPass
-from albums.indexing.intake import reading_of, settle, take_in
+from albums.indexing.intake import MEDIA, reading_of, settle, take_in
 from albums.indexing.passes import Pass, run_pass
 from albums.indexing.progress import READING, SCANNING, OnProgress, Progress
 from albums.indexing.scan import ONLINE, RETRY, Scan, is_absent, scan
 from albums.library import Library
 from albums.store.database import UNDER, under
 from pretrained.errors import LookbackError
+
+
+class NoPhotosError(LookbackError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,9 @@ def index_folder(library: Library, folder: Path, passes: Sequence[Pass], on_prog
 def add_folder(library: Library, folder: Path) -> None:
     """For the watcher to index."""
     check_folder(library, root := root_for(library, folder))
+    found = _scan(library, root)
+    if not found.notices and not any(Path(path).suffix.lower() in MEDIA for path in found.signatures):
+        raise NoPhotosError(f"Found no photos in {root}.")
     library.sources.add("indexed", [root])
 
 
@@ -140,5 +147,5 @@ def _summary(library: Library, root: Path, was_indexed: bool, read: int, embedde
         if not was_indexed and not reasons:
             library.sources.drop(root)
         example = f" {reasons[0][0].name}: {reasons[0][1]}." if reasons else ""
-        raise LookbackError(f"Found no photos in {root} ({len(reasons)} skipped).{example}")
+        raise NoPhotosError(f"Found no photos in {root} ({len(reasons)} skipped).{example}")
     return Summary(photos, read, embedded, removed, len(reasons))

@@ -22,7 +22,7 @@ BATCH = 128
 _IMAGES = raw.SUFFIXES | set(
     ".avif .bmp .gif .heic .heif .hif .jfif .jp2 .jpe .jpeg .jpg .jxl .mpo .png .psd .tif .tiff .webp".split()  # noqa: SIM905
 )
-_MEDIA = _IMAGES | clips.SUFFIXES
+MEDIA = _IMAGES | clips.SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _read(
     path: Path, signature: str, sidecars: list[Path], root: Path, digest: str | None, asset: Asset | None
 ) -> _Outcome:
     if signature == ONLINE:
-        is_media = path.suffix.lower() in _MEDIA
+        is_media = path.suffix.lower() in MEDIA
         return _Outcome(path, signature, reason=disk.ONLINE_ONLY if is_media else None)
     try:
         try:
@@ -93,7 +93,7 @@ def _read(
 
 
 def _what_else(path: Path, unknown: str) -> str | None:
-    if path.suffix.lower() in _MEDIA:
+    if path.suffix.lower() in MEDIA:
         return unknown if path.stat().st_size else "the file is empty"
     return None
 

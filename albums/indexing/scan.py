@@ -85,7 +85,7 @@ def is_absent(folder: Path) -> bool:
 
 
 def is_passed_over(name: str) -> bool:
-    return name.lower().endswith((*_IGNORED_ENDINGS, *sidecars.SUFFIXES))
+    return name.lower().endswith((*_IGNORED_ENDINGS, *sidecars.SUFFIXES)) or bool(_IGNORED_FOLDERS.fullmatch(name))
 
 
 def _list(

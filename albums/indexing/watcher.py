@@ -9,7 +9,7 @@ from pathlib import Path
 
 import watchfiles
 
-from albums.indexing.indexer import index_folder
+from albums.indexing.indexer import NoPhotosError, index_folder
 from albums.indexing.passes import Pass
 from albums.indexing.progress import OnProgress, Progress
 from albums.indexing.scan import is_absent
@@ -29,8 +29,13 @@ def watch_folders(
     stop: threading.Event,
     on_progress: OnProgress,
     on_error: Callable[[LookbackError], None],
+    faults: dict[Path | None, str] | None = None,
 ) -> None:
-    """Indexes every folder, then each one that changes, until `stop` is set. Each round ends with `IDLE`."""
+    """Indexes every folder, then each one that changes, until `stop` is set. Each round ends with `IDLE`.
+
+    `faults` is kept filled with what is still wrong with each folder. `on_error` hears each once.
+    """
+    standing, told = {} if faults is None else faults, dict[Path | None, str]()
 
     def report(progress: Progress) -> None:
         if stop.is_set():
@@ -38,23 +43,29 @@ def watch_folders(
         on_progress(progress)
 
     @contextmanager
-    def reported() -> Iterator[None]:
+    def reported(folder: Path | None = None) -> Iterator[None]:
+        fault = None
         try:
             yield
         except LookbackError as error:
-            on_error(error)
+            fault = error
         except Exception as error:
             logging.getLogger(__name__).exception("Indexing failed")
-            on_error(LookbackError(f"Indexing failed, and will be tried again: {error!a}."))
+            fault = LookbackError(f"Indexing failed, and will be tried again: {error!a}.")
+        if fault and told.get(folder) != str(fault):
+            on_error(fault)
+        told[folder] = str(fault)
+        standing[folder] = "" if not fault or isinstance(fault, NoPhotosError) else str(fault)
 
     with suppress(Stopped):
         while not stop.is_set():
             with reported():
                 for folders in _stale_folders(library, stop):
                     for folder in folders:
-                        with reported():
+                        with reported(folder):
                             if folder in library.folders():  # not forgotten meanwhile
                                 index_folder(library, folder, passes, report)
+                    standing.pop(None, None)
                     on_progress(IDLE)
             on_progress(IDLE)
             stop.wait(RECOVERY_SECONDS)
@@ -63,8 +74,9 @@ def watch_folders(
 def _stale_folders(library: Library, stop: threading.Event) -> Iterator[list[Path]]:
     """The watch starts afresh when a folder is added, forgotten, included again, unplugged or plugged in."""
 
-    def situation() -> tuple[dict[Path, bool], list[Path]]:
-        return {folder: is_absent(folder) for folder in library.folders()}, library.excluded()
+    def situation() -> tuple[dict[Path, bool], list[Path], int]:
+        erasures = library.store.value("SELECT erasures FROM state")  # one may be reversed within a tick
+        return {folder: is_absent(folder) for folder in library.folders()}, library.excluded(), erasures
 
     while not stop.is_set():
         watched, rescan_at = situation(), 0.0
@@ -72,7 +84,7 @@ def _stale_folders(library: Library, stop: threading.Event) -> Iterator[list[Pat
             if situation() != watched:
                 break
             changed = {
-                path for path in changed if path.parent == library.dropped or library.home not in (path, *path.parents)
+                path for path in changed if library.dropped in path.parents or library.home not in (path, *path.parents)
             }
             if time.monotonic() >= rescan_at:
                 yield list(watched[0])

@@ -126,6 +126,7 @@ END;
 _SECOND = """
 ALTER TABLE state ADD COLUMN unscrubbed INTEGER NOT NULL DEFAULT 0;  -- an erasure has yet to wipe its traces
 ALTER TABLE state ADD COLUMN unsaved INTEGER NOT NULL DEFAULT 1;  -- the backup lacks something that the user said
+ALTER TABLE state ADD COLUMN erasures INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE folders ADD COLUMN marks TEXT;  -- by which an excluded folder is known when it has moved, as JSON
 ALTER TABLE files ADD COLUMN reading TEXT NOT NULL DEFAULT '';  -- the reader's version, and the depth of its root
 DROP INDEX files_as_scanned;

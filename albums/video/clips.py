@@ -1,7 +1,7 @@
 """The way to a video. PyAV is imported only in the processes that this module starts."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ def frame_at(path: Path, second: float, side: int) -> Image.Image:
     return isolated(f"{_DECODING}.frame_at", path, second, side, seconds=PATIENCE)
 
 
-def playable(path: Path, start: float) -> Iterator[bytes]:
+def playable(path: Path, start: float) -> Generator[bytes, None, None]:
     """Its media type, and then WebM from `start` on. It is made as it is read, and never stored."""
     with started("albums.video.playback", str(path), str(start)) as process:
         output = process.stdout

@@ -1,5 +1,6 @@
 """Writes a video to standard output as WebM. It is encoded afresh, so it holds none of the file's metadata."""
 
+import heapq
 import sys
 from fractions import Fraction
 from pathlib import Path
@@ -12,21 +13,28 @@ from albums.video.decoding import opened, picture, second_of, seek
 SIDE = 960
 MOST_FRAMES = 31  # a second
 _QUICKLY = {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0", "g": "30"}
+_LIVE = {"live": "1", "cluster_time_limit": "1000"}
 _MILLISECOND = Fraction(1, 1000)
 
 
 def write(path: Path, start: float) -> None:
     with opened(path) as (clip, stream):
         first = picture(next(clip.decode(stream)), stream, SIDE)
-    with opened(path) as (clip, stream), av.open(sys.stdout.buffer, "w", "webm", {"live": "1"}) as out:
-        heard = [each for each in clip.streams.audio if each.codec_context][:1]
+    # The sound is read apart, since a file may keep it far from its pictures and a browser wants them in step.
+    with (
+        opened(path) as (clip, stream),
+        opened(path) as (sound, same),
+        av.open(sys.stdout.buffer, "w", "webm", _LIVE) as out,
+    ):
+        heard = [each for each in sound.streams.audio if each.codec_context][:1]
         sys.stdout.buffer.write(b'video/webm; codecs="%s"\n' % (b"vp8,opus" if heard else b"vp8"))
         video: Any = out.add_stream("libvpx", 30, _QUICKLY, width=first.width, height=first.height, bit_rate=2_500_000)
         video.codec_context.time_base = _MILLISECOND
         audio: Any = out.add_stream("libopus", 48_000, layout="stereo") if heard else None
         stream.thread_type, due, samples = "AUTO", start - 0.002, 0
         seek(clip, stream, start)
-        for frame in clip.decode(stream, *heard):
+        seek(sound, same, start)
+        for frame in heapq.merge(clip.decode(stream), *map(sound.decode, heard), key=lambda frame: frame.time or 0):
             second = second_of(frame, stream)
             if isinstance(frame, av.AudioFrame) and second >= start:
                 frame.pts, frame.time_base = samples, Fraction(1, frame.sample_rate)

@@ -124,7 +124,9 @@ class Statements:
         first = last.shown[0]
         together = [photo.id for photo in last.photos[:MANY] if first.event and photo.event == first.event]
         ids = tuple(dict.fromkeys([first.id, *together]))
-        is_short = len(main.words) <= 6 or main.having(Role.REF) or re.search("date|place|location", main.frame())
+        is_short = (
+            len(main.words) <= 6 or main.having(Role.REF, Role.ASK) or re.search("date|place|location", main.frame())
+        )
         return ids, bool(is_short) and (len(last.photos) <= 6 or len(ids) == len(last.photos))
 
     def _denial(self, tagged: Tagged) -> Teach | None:

@@ -15,6 +15,7 @@ _TABLES = tomllib.loads((Path(__file__).parent / "data" / "sights.toml").read_te
 _NAMES = {sort: [name.strip() for name in table["names"].split(",")] for sort, table in _TABLES.items()}
 _SORTS = {word.strip(): sort for sort, table in _TABLES.items() for word in [sort, *table["also"].split(",")]}
 EVERY_NAME = list(dict.fromkeys(name for names in _NAMES.values() for name in names))
+PLAIN = 2.0  # log-odds
 ALIKE = 0.7  # cosine
 MOST_PHOTOS = 2000  # of more, an even sample is taken
 
@@ -42,6 +43,11 @@ class Sights:
         likely = [at for at in np.argsort(-weights, kind="stable")[:checks] if own[:, at].max() > PLAUSIBLE]
         best = {names[at]: ids[own[:, at].argmax()] for at in likely}
         return {name: id for name, id in best.items() if self.membership.check(name, id) > 0}
+
+    def plain_to_see(self, ids: Sequence[int]) -> dict[int, str]:
+        """The photos that a glance is sure of, each with its name."""
+        ids, odds = self.membership.subject_odds.glance_at_all(EVERY_NAME, ids[:: 1 + len(ids) // MOST_PHOTOS])
+        return {id: EVERY_NAME[row.argmax()] for id, row in zip(ids, odds, strict=True) if row.max() > PLAIN}
 
     def like(self, id: int, others: Sequence[int]) -> list[int]:
         """Those that look much like it, the likest first."""

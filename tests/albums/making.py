@@ -4,6 +4,7 @@ import json
 import struct
 import zlib
 
+import av
 import numpy as np
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
@@ -61,6 +62,28 @@ def scenic(path, taken=None, at=None, *, scene=0, width=640, **tags):
     image = Image.fromarray(colours).resize((960, 640), Image.Resampling.BICUBIC).resize((width, width * 2 // 3))
     path.parent.mkdir(parents=True, exist_ok=True)
     image.save(path, "JPEG", exif=exif_of(taken, at, **tags))
+    return path
+
+
+def clip(path, scenes=(("red", 2),), *, codec="libx264", size=(64, 48), sound=False, rotation=0, **metadata):
+    """Four frames a second. Each scene is a colour with a bar on its left, for so many seconds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with av.open(path, "w", options={"movflags": "use_metadata_tags+faststart"}) as out:
+        out.metadata.update({name.replace("__", "."): value for name, value in metadata.items()})
+        video = out.add_stream(codec, 4, width=size[0], height=size[1])
+        video.set_display_rotation(rotation)
+        audio = out.add_stream("aac", 44_100, layout="mono") if sound else None
+        for colour, seconds in scenes:
+            image = Image.new("RGB", size, colour)
+            image.paste("white", (0, 0, size[0] // 8, size[1]))
+            for _ in range(4 * seconds):
+                out.mux(video.encode(av.VideoFrame.from_image(image)))
+        if audio:
+            silence = np.zeros((1, 44_100 * sum(seconds for _, seconds in scenes)), np.float32)
+            frame = av.AudioFrame.from_ndarray(silence, "fltp", "mono")
+            frame.sample_rate, frame.pts = 44_100, 0
+            out.mux([*audio.encode(frame), *audio.encode(None)])
+        out.mux(video.encode(None))
     return path
 
 

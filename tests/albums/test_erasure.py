@@ -108,7 +108,7 @@ def test_a_path_in_another_letter_case_is_the_same_folder(library, folder, secre
 
 def test_an_excluded_photo_is_not_copied_out(library, folder, secret, tmp_path):
     library.exclude(folder / "2020")
-    assert copy_out(library, [secret], tmp_path / "out") == 0
+    assert copy_out(library, [secret], tmp_path / "out") == (0, [])
 
 
 def test_results_from_a_thumbnail_are_not_taken_for_the_originals(library, folder, secret, tmp_path):

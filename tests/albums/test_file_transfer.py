@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from albums.file_transfer import copy_in, copy_out
 from albums.library import Library
 from pretrained.errors import LookbackError
-from tests.albums.making import index, photo
+from tests.albums.making import index, photo, takeout
 
 
 @settings(derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck))
@@ -15,7 +15,7 @@ def test_a_dropped_photo_is_kept_in_its_folder_and_indexed_whatever_its_name(tmp
     library = Library(root / "home")
     photo(root / "a.jpg")
 
-    assert copy_in(library, root / "a.jpg", name).parent == library.dropped
+    assert copy_in(library, root / "a.jpg", name).is_relative_to(library.dropped)
     assert index(library, library.dropped).photos == 1
 
 
@@ -28,9 +28,28 @@ def test_copying_out_replaces_nothing_and_repeats_nothing(tmp_path):
     (out / "a.jpg").write_bytes(b"mine")
 
     for _ in range(2):
-        assert copy_out(library, list(library.all_photos()), out) == 2
+        assert copy_out(library, list(library.all_photos()), out) == (2, [])
 
     assert sorted(path.name for path in out.iterdir()) == ["a 2.jpg", "a 3.jpg", "a.jpg"]
     assert (out / "a.jpg").read_bytes() == b"mine"
     with pytest.raises(LookbackError, match="own library"):
         copy_out(library, [], library.thumbnails)
+
+
+def test_a_dropped_folder_keeps_its_name_and_its_sidecars(tmp_path):
+    library = Library(tmp_path / "home")
+    (tmp_path / "sidecar").write_bytes(takeout(1_600_000_000))
+    copy_in(library, tmp_path / "sidecar", "Anna's wedding/a.jpg.json")
+    copy_in(library, photo(tmp_path / "a.jpg"), "Anna's wedding/a.jpg")
+    index(library, library.dropped)
+    (kept,) = library.all_photos()
+    assert (kept.album, kept.taken) == ("Anna's wedding", "2020-09-13")
+
+
+def test_copying_out_names_the_photo_that_failed(tmp_path):
+    library = Library(tmp_path / "home")
+    for name in ("a.jpg", "b.jpg"):
+        photo(tmp_path / "photos" / name)
+    index(library, tmp_path / "photos")
+    (tmp_path / "photos" / "a.jpg").unlink()
+    assert copy_out(library, list(library.all_photos()), tmp_path / "out") == (1, ["a.jpg: No such file or directory"])

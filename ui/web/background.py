@@ -1,6 +1,7 @@
 """The server's background work: indexing, getting the models ready, and reading text in photos while nobody asks."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -18,6 +19,9 @@ from ui.notices import NOTICES
 
 QUIET_SECONDS = 20  # after an answer, the next question is likely to follow soon
 NAP_SECONDS = 2
+REST_SECONDS = 1  # between photos that are read, so that a laptop stays cool
+RETRY_SECONDS = 60
+IDLE_SECONDS = 600  # after so long without a question, the models leave memory
 
 
 class BackgroundWork:
@@ -26,7 +30,9 @@ class BackgroundWork:
     ) -> None:
         self.progress = Progress("Starting", 0, 0)
         self.downloading = ""
-        self.problem = ""
+        self.is_warm = False
+        self._faults: dict[Path | None, str] = {}  # by folder
+        self._own_faults: dict[str, str] = {}  # by job
         self._assistant = assistant
         self._folder = folder
         self._on_progress = on_progress
@@ -41,6 +47,12 @@ class BackgroundWork:
     @property
     def notices(self) -> list[str]:
         return NOTICES.heard
+
+    @property
+    def problems(self) -> list[str]:
+        folders = {None, *self._assistant.library.folders()}
+        standing = [fault for folder, fault in list(self._faults.items()) if folder in folders]
+        return list(dict.fromkeys(filter(None, [*standing, *self._own_faults.values()])))
 
     def start(self) -> None:
         for thread in self._threads:
@@ -75,48 +87,59 @@ class BackgroundWork:
     def _index(self) -> None:
         library = self._assistant.library
         if folder := self._folder:
-            self._attempt(lambda: add_folder(library, folder), lambda step: None)
-        watch_folders(library, self._assistant.passes, self._stopping, self._report, self._complain)
+            self._attempt("add", lambda: add_folder(library, folder))
+        watch_folders(library, self._assistant.passes, self._stopping, self._report, self._complain, self._faults)
 
     def _report(self, progress: Progress) -> None:
-        if self.progress == IDLE and progress != IDLE:
-            self.problem = ""  # this round meets it again if it is still there
+        if progress.total:  # another folder has photos
+            self._own_faults.pop("add", None)
         self.progress = progress
         self._on_progress(progress)
         with self._answered:
             self._answered.wait_for(lambda: not self._questions, timeout=QUIET_SECONDS)
 
     def _complain(self, error: LookbackError) -> None:
-        self.problem = str(error)
-        self._on_problem(self.problem)
+        self._on_problem(str(error))
 
     def _get_ready(self) -> None:
-        self._attempt(self._fetch_models, lambda step: None)
-        self.downloading = ""
-        is_warm = False
+        library, download_at, rested = self._assistant.library, 0.0, 0.0
         while not self._stopping.is_set():
             is_free = self.progress == IDLE and not self._questions
-            if is_free and self._next:
-                self._attempt(self._next.pop(), self._give_way)
-            elif is_free and not is_warm and self._assistant.library.counts().photos:
-                is_warm = self._attempt(self._assistant.warm_up, self._give_way)
-            elif is_free and time.monotonic() - self._last_answer > QUIET_SECONDS and self._assistant.library.unread(1):
-                self._attempt(self._assistant.read_more_text, self._give_way)
+            if is_free and self._last_answer < time.monotonic() - IDLE_SECONDS and rested != self._last_answer:
+                self._assistant.rest()
+                rested = self._last_answer
+            if time.monotonic() >= download_at:
+                self._attempt("download", self._fetch_models)
+                self.downloading = ""
+                download_at = time.monotonic() + RETRY_SECONDS if self._own_faults["download"] else math.inf
+            elif is_free and self._next:
+                self._attempt("models", self._next.pop(), self._give_way)
+            elif is_free and not self.is_warm and download_at == math.inf and library.counts().photos:
+                self.is_warm = self._attempt("models", self._assistant.warm_up, self._give_way)
+            elif is_free and time.monotonic() - self._last_answer > QUIET_SECONDS and library.unread(1):
+                self._attempt("models", self._assistant.read_more_text, self._give_way)
+                self._stopping.wait(REST_SECONDS)
             else:
                 self._woken.wait(NAP_SECONDS)
                 self._woken.clear()
 
-    def _attempt(self, job: Callable[[], object], listener: Callable[[str], None]) -> bool:
+    def _attempt(
+        self, name: str, job: Callable[[], object], listener: Callable[[str], None] = lambda step: None
+    ) -> bool:
         """False if it had to give way."""
         try:
             with followed_by(listener):
                 job()
+            self._own_faults[name] = ""
         except Stopped:
             return False
         except LookbackError as error:
-            self._complain(error)
+            if self._own_faults.get(name) != str(error):
+                self._complain(error)
+            self._own_faults[name] = str(error)
         except Exception:
             logging.getLogger(__name__).exception("Background work failed")
+            self._own_faults[name] = ""
             self._stopping.wait(QUIET_SECONDS)
         return True
 

@@ -1,16 +1,22 @@
 """What the page may change in the library."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
+from albums.corrections import Correction
 from albums.file_transfer import copy_in
+from albums.files.disk import true_path
 from albums.indexing.indexer import add_folder
 from albums.library import Library
+from albums.people import editing
+from assistant.teaching import describe
+from assistant.wording import plural
 from pretrained.errors import LookbackError
 from ui.web.folders import completions, typed_folder
 
@@ -18,7 +24,15 @@ from ui.web.folders import completions, typed_folder
 class Change(BaseModel):
     id: int = Field(0, ge=0, lt=2**62)
     text: str = ""
+    act: Literal["name", "merge", "hide", "show", "confirm", "refuse"] = "name"
+    confirmed: bool = False
     ids: list[Annotated[int, Field(ge=0, lt=2**62)]] = []
+
+
+class Notice(BaseModel):
+    text: str
+    redo: int = 0
+    confirm: str = ""  # the button's words, where nothing has been done yet
 
 
 def changes(library: Library, is_local: bool) -> APIRouter:
@@ -29,13 +43,36 @@ def changes(library: Library, is_local: bool) -> APIRouter:
     def missing(change: Change) -> list[int]:
         return sorted(set(change.ids) - library.still_holding(change.ids))
 
+    undone: dict[int, Correction] = {}  # the last one, for "Redo"
+
     @router.post("/undo")
-    def undo(change: Change) -> None:
-        library.corrections.undo(change.id)
+    def undo(change: Change) -> Notice:
+        undone.clear()
+        undone[change.id] = library.corrections.undo(change.id)
+        return Notice(text=f"Undone: {describe(undone[change.id])}.", redo=change.id)
+
+    @router.post("/redo")
+    def redo(change: Change) -> Notice:
+        if change.id not in undone:
+            raise LookbackError("That can no longer be redone.")
+        return Notice(text=f"Stored again: {describe(library.corrections.restore(undone.pop(change.id)))}.")
 
     @router.post("/rename")
     def rename(change: Change) -> None:
-        library.corrections.add("event_name", library.event_photos(change.id), change.text)
+        ids = [id for event in change.ids for id in library.event_photos(event)]
+        library.corrections.add("event_name", ids, change.text)
+
+    @router.post("/people")
+    def people(change: Change) -> None:
+        acts: dict[str, Callable[[], None]] = {
+            "name": lambda: editing.name_person(library, change.id, change.text),
+            "merge": lambda: editing.merge(library, change.ids),
+            "hide": lambda: editing.hide(library, change.ids),
+            "show": lambda: editing.show_again(library, change.id),
+            "confirm": lambda: editing.name_faces(library, change.ids, change.text),
+            "refuse": lambda: editing.refuse(library, change.ids, change.text),
+        }
+        acts[change.act]()
 
     @router.post("/drop")
     async def drop(request: Request, name: str) -> None:
@@ -58,4 +95,47 @@ def changes(library: Library, is_local: bool) -> APIRouter:
                 raise LookbackError(f"There is no folder {folder}.")
             add_folder(library, folder)
 
+        @router.post("/remove")
+        def remove(change: Change) -> Notice:
+            return _erase(library, change, library.forget, "Remove")
+
+        @router.post("/exclude")
+        def exclude(change: Change) -> Notice:
+            return _erase(library, change, library.exclude, "Exclude")
+
+        @router.post("/include")
+        def include(change: Change) -> Notice:
+            folder = _folder(library, change.text)
+            if not change.confirmed:
+                return Notice(
+                    text=f"The photos in {change.text} will be indexed again. Nothing is erased.", confirm="Include"
+                )
+            library.include(folder)
+            return Notice(text=f"Included {change.text} again.")
+
     return router
+
+
+def _erase(library: Library, change: Change, erase: Callable[[Path], int], verb: str) -> Notice:
+    folder = _folder(library, change.text)
+    if change.confirmed:
+        return Notice(text=f"Erased all that Lookback knew of {plural(erase(folder), 'photo')}.")
+    ids = {*library.photos_under(folder), *library.photos_under(true_path(folder))}
+    if not ids and not folder.is_dir() and folder not in library.folders():
+        raise LookbackError(f"There is no folder {change.text}.")
+    corrections = sum(not ids.isdisjoint(each.photo_ids) for each in library.corrections.all())
+    text = (
+        f"{verb} {change.text}? Lookback will erase what it knows of {plural(len(ids), 'photo')}: thumbnails, faces, "
+        f"text and {plural(corrections, 'correction')}. That cannot be undone. Your files are not touched."
+    )
+    return Notice(text=text, confirm=verb)
+
+
+def _folder(library: Library, text: str) -> Path:
+    """One of the library's as the page shows it, or else as it was typed."""
+    known = (
+        each
+        for each in (*library.folders(), *library.excluded())
+        if str(each).encode(errors="replace").decode() == text
+    )
+    return next(known, None) or typed_folder(text)

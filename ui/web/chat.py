@@ -9,10 +9,12 @@ from albums.photo import Photo, ids_of
 from assistant.answer import Answer
 from assistant.assistant import Assistant
 from assistant.conversation import Conversation
+from assistant.plan import Plan
 from pretrained.steps import Stopped, followed_by
 from ui.replies import surely
 from ui.web.background import BackgroundWork
 
+WRONG = "That's wrong"
 WITHDRAWN = "Some photos of this answer have left the library. Ask again for a new one."
 EXCHANGES_KEPT = 40
 EVIDENCE_SHOWN_EARLY = 4
@@ -28,6 +30,8 @@ class Exchange:
     stopped: bool = False
     page: int = 0  # of the answer's photos
     note: str = ""
+    has_map: bool = False
+    copy_to: str = ""  # while copying has failed
     changed: threading.Event = field(default_factory=threading.Event)
     _checked: tuple[int, ...] = ()
 
@@ -80,6 +84,18 @@ class Chat:
             self._latest.start()
         return exchange
 
+    def ask(self, message: str, plan: Plan) -> None:
+        self.send(message, lambda talk: talk.ask(plan))
+
+    def reject(self) -> None:
+        """Only an answer that is on screen can be wrong."""
+        if not self.awaited:
+            self.send(WRONG, Conversation.reject)
+
+    @property
+    def awaited(self) -> Exchange | None:
+        return next((exchange for exchange in self.exchanges if exchange.is_waiting), None)
+
     def current(self) -> list[Exchange]:
         """The exchanges, less all that was said of photos which have left the library since."""
         for exchange in self.exchanges:
@@ -117,6 +133,7 @@ class Chat:
                 exchange.hear(exchange.step)
                 exchange.answer = surely(lambda: reply(conversation))
         except Stopped:
+            conversation.is_unanswered |= exchange.message != WRONG
             return
         exchange.changed.set()
         self._background.do_next(lambda: self._assistant.prepare(conversation))

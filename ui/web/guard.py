@@ -20,14 +20,16 @@ MAX_REQUEST_BYTES = 64 * 1024
 # Gradio has many more routes, among them uploads, a file server and a fetcher. The page needs only these.
 _ROUTES = re.compile(
     r"/(config|theme\.css|favicon\.ico|(assets|static|svelte)/[\w-][\w.-]*(/[\w-][\w.-]*)*"
-    r"|(thumbnails|large|view/photo|view/graph)/\d{1,18}|view/(status|welcome|timeline|library)"
-    r"|change/(missing|undo|rename|drop|suggest|add)"
+    r"|outlines\.svg|(thumbnails|large|faces|play|view/photo|view/graph)/\d{1,18}"
+    r"|view/(status|welcome|timeline|map|people|library)"
+    r"|change/(missing|undo|redo|rename|people|drop|suggest|add|remove|exclude|include)"
     r"|gradio_api/(info|queue/join|queue/data|run/predict|cancel|reset))?"
 )
 _HEADERS = {
     # Gradio needs inline scripts. What matters here is that nothing can be loaded from, or sent to, another site.
     "Content-Security-Policy": (
         "default-src 'self'; script-src 'self' 'unsafe-inline' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+        "media-src blob:; "
         "img-src 'self' data:; font-src 'self' data:; form-action 'self'; base-uri 'self'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -101,7 +103,7 @@ class Guard:
     def _check_key(self, request: Request) -> Response | None:
         if _same(request.scope["path"].removeprefix("/").partition("/")[0], self._door.key):
             return None
-        return PlainTextResponse("Open the whole address that “lookback serve” printed, with its key.", 401)
+        return PlainTextResponse("This address is out of date. Open the one that “lookback serve” printed last.", 401)
 
     def _check_password(self, request: Request) -> Response | None:
         try:

@@ -17,6 +17,7 @@ from pretrained.errors import LookbackError
 from ui.web.background import BackgroundWork
 from ui.web.changes import changes
 from ui.web.guard import MAX_REQUEST_BYTES, Door, Guard, is_loopback
+from ui.web.media import media
 from ui.web.views import views
 
 USUAL_PORT = 7860
@@ -74,6 +75,7 @@ def web_app(assistant: Assistant, background: BackgroundWork, door: Door, on_rea
 
     is_local = is_loopback(door.host)
     app.include_router(views(assistant, background, is_local), prefix=door.path)
+    app.include_router(media(assistant.library), prefix=door.path)
     app.include_router(changes(assistant.library, is_local), prefix=door.path)
     for explained in (LookbackError, OSError):
         app.add_exception_handler(

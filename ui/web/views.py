@@ -1,100 +1,121 @@
-"""What the page fetches: images, and the HTML of everything but the chat."""
+"""The HTML of everything but the chat."""
 
 import itertools
+from datetime import date
+from typing import Annotated
 
 import platformdirs
-from fastapi import APIRouter, HTTPException, Response
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi import APIRouter, Query
+from fastapi.responses import HTMLResponse
 
 from albums import overview
+from albums.file_transfer import MAX_DROPPED_BYTES
+from albums.indexing.scan import is_absent
 from albums.indexing.watcher import IDLE
-from albums.photo import Photo
-from albums.store.derived import as_jpeg
 from assistant.assistant import Assistant
-from assistant.suggestions import example_questions
+from assistant.suggestions import suggestions
 from assistant.teaching import describe
+from ui.notices import say_faces
+from ui.web import timeline
 from ui.web.background import BackgroundWork
 from ui.web.drawing import layout
 from ui.web.guard import is_loopback
+from ui.web.maps import map_of
 from ui.web.markup import render
+from ui.web.media import Second, photo_with
 
-EVENTS_A_PAGE = 96
 NEIGHBOURS = 3  # on each side
-SKIPPED_LISTED = 200
-_UNSTORED = {"Cache-Control": "no-store"}  # or a forgotten photo would stay in the browser's cache
+LISTED = 200  # skipped files, or corrections
+FACES_AT_A_TIME = 120
+Number = Annotated[int, Query(ge=0, lt=2**62)]
 
 
 def views(assistant: Assistant, background: BackgroundWork, is_local: bool) -> APIRouter:
-    router, library = APIRouter(default_response_class=HTMLResponse), assistant.library
+    router, library = APIRouter(prefix="/view", default_response_class=HTMLResponse), assistant.library
     adding = {"is_local": is_local, "pictures": platformdirs.user_pictures_path()}
 
-    def photo_with(id: int) -> Photo:
-        for photo in library.photos([id]):
-            return photo
-        raise HTTPException(404)
-
-    @router.get("/thumbnails/{id}")
-    def thumbnail(id: int) -> FileResponse:
-        return FileResponse(library.thumbnail(photo_with(id)), headers=_UNSTORED)
-
-    @router.get("/large/{id}")
-    def large(id: int) -> Response:
-        """Encoded afresh from the pixels, so it holds none of the file's metadata."""
-        return Response(as_jpeg(library.picture(photo_with(id)).load()), media_type="image/jpeg", headers=_UNSTORED)
-
-    @router.get("/view/status")
+    @router.get("/status")
     def status() -> str:
         host = assistant.lead.host if assistant.lead else ""
-        progress = None if background.progress == IDLE else background.progress
-        remote = "" if is_loopback(host) else host
         return render(
             "status.html",
-            revision=library.store.revision(),
+            revision=f"{library.store.revision()} {background.is_warm}",
             counts=library.counts(),
-            progress=progress,
+            progress=None if background.progress == IDLE else background.progress,
             background=background,
-            remote=remote,
+            remote="" if is_loopback(host) else host,
+            largest_drop=MAX_DROPPED_BYTES,
         )
 
-    @router.get("/view/welcome")
+    @router.get("/welcome")
     def welcome() -> str:
         is_busy = background.progress != IDLE and bool(library.folders())
-        examples = example_questions(library)
+        examples = suggestions(library, date.today())
         return render("welcome.html", has_photos=library.counts().photos, is_busy=is_busy, examples=examples, **adding)
 
-    @router.get("/view/timeline")
-    def timeline(start: int = 0) -> str:
-        events, start = overview.events(library), max(0, start)
-        starts = {event.days.first.year: at for at, event in reversed(list(enumerate(events)))}
-        shown = events[start : start + EVENTS_A_PAGE]
-        middles = [ids[len(ids) // 2] for event in shown if (ids := library.event_photos(event.id))]
+    @router.get("/timeline")
+    def in_time(year: Number = 9999) -> str:
+        everything = timeline.entries(library)
+        earliest = min(year, timeline.earliest_year_shown(everything))
+        shown = [each for each in everything if each.days.first.year >= earliest]
+        events = {event.id for each in shown for event in each.events}
+        ids = [id for id, event in library.facet("event").items() if event in events]
+        sights = assistant.answerer.recaps.sights.plain_to_see(ids) if background.is_warm and ids else {}
+        by_year = itertools.groupby(timeline.cards(library, shown, sights), lambda card: card.days.first.year)
+        years = list(dict.fromkeys(each.days.first.year for each in everything))
         return render(
             "timeline.html",
-            years=[(year, list(group)) for year, group in itertools.groupby(shown, lambda each: each.days.first.year)],
-            covers={photo.event: photo for photo in library.photos(middles)},
-            starts=starts,
-            start=start,
-            earlier=start + EVENTS_A_PAGE if start + EVENTS_A_PAGE < len(events) else None,
+            sections=[(number, list(cards)) for number, cards in by_year],
+            years=years,
+            earlier=next((number for number in years if number < earliest), None),
             undated=len(overview.without_event(library)),
         )
 
-    @router.get("/view/library")
+    @router.get("/map")
+    def on_the_map(area: Annotated[str, Query(pattern=r"^((-?\d{1,6}(\.\d+)?,){3}-?\d{1,6}(\.\d+)?)?$")] = "") -> str:
+        left, top, right, bottom = map(float, area.split(",")) if area else (0, 0, 0, 0)
+        found = map_of(library, library.select(), view=(left, top, right, bottom) if area else None)
+        return render("map.html", map=found, unplaced=len(library.select()) - len(library.facet("latitude")))
+
+    @router.get("/people")
+    def people(person: Number = 0, more: Number = 0) -> str:
+        everyone, most = library.faces.people(), FACES_AT_A_TIME * (1 + more)
+        shared = {"names": library.people(), "most": most, "more": more}
+        now = {face.person for face in library.faces.with_ids([person])}  # a person's id is a face's, and may change
+        for chosen in (each for each in everyone if each.id in now):
+            likely = library.faces.likely(chosen.name) if chosen.name else []
+            faces = library.faces.of_people([chosen.id])[::-1]  # a wrong one is likeliest among the least clear
+            return render("person.html", person=chosen, faces=faces, likely=likely, **shared)
+        return render("people.html", people=everyone, state=say_faces(library), **shared)
+
+    @router.get("/library")
     def holdings() -> str:
-        corrections = [(each, describe(each)) for each in reversed(library.corrections.all())]
-        skipped = library.skipped()[:SKIPPED_LISTED]
-        return render("library.html", library=library, skipped=skipped, corrections=corrections, **adding)
+        latest = library.corrections.all()[::-1][:LISTED]
+        shown = {photo.id: photo for photo in library.photos([id for each in latest for id in each.photo_ids[:3]])}
+        corrections = [
+            (each, describe(each), next(filter(None, map(shown.get, each.photo_ids[:3])), None)) for each in latest
+        ]
+        return render(
+            "library.html",
+            library=library,
+            folders=[(folder, is_absent(folder)) for folder in library.folders()],
+            skipped=library.skipped()[:LISTED],
+            corrections=corrections,
+            **adding,
+        )
 
-    @router.get("/view/photo/{id}")
-    def viewer(id: int) -> str:
-        photo, in_time = photo_with(id), library.select()
-        at = in_time.index(id) if id in in_time else None
-        nearby = [photo] if at is None else library.photos(in_time[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1])
-        return render("viewer.html", photo=photo, nearby=nearby)
+    @router.get("/photo/{id}")
+    def viewer(id: int, second: Second = None) -> str:
+        photo, ids = photo_with(library, id, second), library.select()
+        at = ids.index(id) if id in ids else None
+        nearby = [photo] if at is None else library.photos(ids[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1])
+        faces = [face for face in library.faces.in_photos([id]) if face.second == photo.second and not face.is_hidden]
+        return render("viewer.html", photo=photo, nearby=nearby, faces=faces, names=library.people())
 
-    @router.get("/view/graph/{id}")
-    def scene_graph(id: int) -> str:
+    @router.get("/graph/{id}")
+    def scene_graph(id: int, second: Second = None) -> str:
         with background.making_way():
-            graph = assistant.scene_graph(photo_with(id))
+            graph = assistant.scene_graph(photo_with(library, id, second))
         nodes, arrows = layout(graph)
         named = [(thing["name"], thing["box"]) for thing in graph.nodes.values()]
         facts = [*graph.graph["facts"].values(), *graph.graph["scenery"]]

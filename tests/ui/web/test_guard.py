@@ -120,7 +120,7 @@ def test_an_oversized_photo_is_refused_before_it_is_sent(served):
 
 def test_beyond_loopback_the_page_cannot_name_folders(scripted):
     assert {route.path for route in changes(scripted.library, is_local=False).routes} == {
-        f"/change/{name}" for name in ("missing", "undo", "rename", "drop")
+        f"/change/{name}" for name in ("missing", "undo", "redo", "rename", "people", "drop")
     }
 
 

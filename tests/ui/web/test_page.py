@@ -1,29 +1,15 @@
 import threading
 import time
 
-import pytest
 from playwright.sync_api import expect
 
 from pretrained.steps import announce
 from tests.albums.making import photo
 from tests.scripted import PHOTOS, ScriptedAssistant
-from tests.ui.serving import answer, ask, browser_context, open_tab, serving
+from tests.ui.serving import answer, ask, serving
 
 DOG = "when | When did we see [see a dog]?"
 MARKUP = "<img src=/leak> ![x](/leak) **b** ${6*7} {{value}} end"
-
-
-@pytest.fixture(scope="module")
-def context():
-    with browser_context() as context:
-        yield context
-
-
-@pytest.fixture
-def tabs(context):
-    yield lambda door: open_tab(context, door.address)
-    for tab in context.pages:
-        tab.close()
 
 
 def test_asking_and_rejecting(scripted, tabs):
@@ -66,7 +52,8 @@ def test_evidence_comes_before_a_slow_answer_which_can_be_stopped(scripted, tabs
     assert scripted.prepared
 
 
-def test_the_viewer(scripted, tabs):
+def test_the_viewer(tmp_path, tabs):
+    scripted = ScriptedAssistant(tmp_path, PHOTOS | {"fox.jpg": (*PHOTOS["fox.jpg"], {"scene": "dog2.jpg"})})
     with serving(scripted) as door:
         tab = tabs(door)
         viewer = tab.get_by_role("dialog")
@@ -85,8 +72,8 @@ def test_the_viewer(scripted, tabs):
 
         answer(tab, 1).locator(".frame").click()
         viewer.get_by_role("button", name="More like this").click()
-        expect(answer(tab, 2).locator("figure")).to_have_count(8)
-        answer(tab, 2).locator(".frame").nth(1).click()
+        expect(answer(tab, 2).locator("figcaption b")).to_have_text(["14 July 2019"])
+        answer(tab, 2).locator(".frame").click()
         viewer.get_by_role("button", name="Ask about this photo").click()
         answer(tab, 3)
         ask(tab, scripted.models.teach("look | [ask what colour is] [see the tail]"))
@@ -100,7 +87,8 @@ def test_an_event_is_renamed_and_asked_about_and_the_name_undone(scripted, tabs)
         expect(tab.locator("#timeline h2")).to_have_text(["2023", "2021", "2020", "2019", "2018"])
         wedding = tab.locator(".event", has_text="June 2020")
         wedding.get_by_label("Rename").click()
-        wedding.get_by_label("Event name").fill("Anna's wedding")
+        expect(wedding.get_by_label("Event name")).to_be_focused()
+        tab.keyboard.type("Anna's wedding")
         tab.keyboard.press("Enter")
         expect(wedding.locator("h3")).to_have_text("Anna's wedding")
         wedding.locator(".cover").click()
@@ -111,6 +99,8 @@ def test_an_event_is_renamed_and_asked_about_and_the_name_undone(scripted, tabs)
         tab.get_by_role("tab", name="Library").click()
         tab.locator("#library li", has_text="Anna's wedding").get_by_role("button", name="Undo").click()
         expect(tab.locator("#library")).to_contain_text("None yet")
+        tab.get_by_role("button", name="Redo").click()
+        expect(tab.locator("#library li", has_text="Anna's wedding").locator("img")).to_be_visible()
 
 
 def test_a_long_result_is_paged_by_date_and_can_be_copied_out(tmp_path, tabs):
@@ -124,6 +114,10 @@ def test_a_long_result_is_paged_by_date_and_can_be_copied_out(tmp_path, tabs):
         tab.get_by_role("button", name="Next page").click()
         expect(answer(tab, 0).locator("figcaption b")).to_have_text([f"{day} January 2020" for day in days[24:]])
         tab.get_by_text("Copy to a folder").click()
+        tab.get_by_label("Folder to copy to").fill("out")
+        tab.keyboard.press("Enter")
+        expect(tab.locator(".note")).to_contain_text("whole path")
+        expect(tab.get_by_label("Folder to copy to")).to_have_value("out")
         tab.get_by_label("Folder to copy to").fill(str(tmp_path / "out"))
         tab.get_by_role("button", name="Copy 30 photos").click()
         expect(tab.locator(".note")).to_contain_text("Copied 30 of 30")
@@ -178,7 +172,7 @@ def test_users_text_stays_text_and_nothing_is_requested_from_outside(tmp_path, c
         tab = tabs(door)
         ask(tab, scripted.models.teach("show | [see fox]"))
         expect(answer(tab, 0).locator("figcaption i")).to_have_text(MARKUP)
-        expect(answer(tab, 0).locator("img").last).to_have_attribute("alt", name)
+        expect(answer(tab, 0).get_by_alt_text(name)).to_be_visible()
         ask(tab, MARKUP)
         expect(tab.locator(".message").last).to_have_text(MARKUP)
         answer(tab, 1)

@@ -1,0 +1,111 @@
+"""On made libraries, with the table and column names of two releases."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from albums.indexing import apple_photos
+from tests.albums.making import PARIS, by_name, index, photo
+
+CATALINA = ("ZGENERICASSET", "ZHASADJUSTMENTS", "Z_26", "Z_34ASSETS", "Z_37KEYWORDS", "")
+SEQUOIA = ("ZASSET", "ZADJUSTMENTSSTATE", "Z_30", "Z_3ASSETS", "Z_47KEYWORDS", "FORFACE")
+SCHEMA = """
+CREATE TABLE {0} (Z_PK, ZUUID, ZDIRECTORY, ZFILENAME, ZDATECREATED, ZLATITUDE DEFAULT -180, ZLONGITUDE DEFAULT -180,
+    ZFAVORITE, ZHIDDEN, ZTRASHEDSTATE, ZVISIBILITYSTATE, ZSAVEDASSETTYPE DEFAULT 3, ZORIENTATION DEFAULT 1,
+    {1} DEFAULT 0);
+CREATE TABLE ZADDITIONALASSETATTRIBUTES (Z_PK, ZASSET, ZORIGINALFILENAME, ZTIMEZONEOFFSET, ZTITLE, ZASSETDESCRIPTION);
+CREATE TABLE ZASSETDESCRIPTION AS SELECT 1 AS Z_PK, 'By the river' AS ZLONGDESCRIPTION;
+CREATE TABLE ZGENERICALBUM AS SELECT 1 AS Z_PK, 2 AS ZKIND, 'Portugal' AS ZTITLE, 0 AS ZTRASHEDSTATE;
+CREATE TABLE {2}ASSETS AS SELECT 1 AS {2}ALBUMS, 1 AS {3}, 0 AS Z_FOK_3ASSETS;
+CREATE TABLE ZKEYWORD AS SELECT 1 AS Z_PK, 'tram' AS ZTITLE;
+CREATE TABLE Z_1KEYWORDS AS SELECT 11 AS Z_1ASSETATTRIBUTES, 1 AS {4};
+CREATE TABLE ZPERSON AS SELECT 1 AS Z_PK, 'Anna Berg' AS ZFULLNAME;
+CREATE TABLE ZDETECTEDFACE AS SELECT 1 AS ZASSET{5}, 1 AS ZPERSON{5}, 0.3 AS ZCENTERX, 0.8 AS ZCENTERY;
+INSERT INTO ZADDITIONALASSETATTRIBUTES VALUES (11, 1, 'IMG_7.JPG', 3600, 'Title', 1);
+UPDATE {0} SET ZDATECREATED = 0;
+"""
+
+
+def uuid(letter):
+    return letter * 36
+
+
+def make_library(folder, release=SEQUOIA):
+    """A is edited in Photos, B hidden, C deleted, and D only in iCloud."""
+    bundle, assets = folder / "Photos Library.photoslibrary", release[0]
+    (bundle / "database").mkdir(parents=True)
+    with closing(sqlite3.connect(bundle / "database" / "Photos.sqlite")) as db, db:
+        db.executescript(SCHEMA.format(*release))
+        for number, letter in enumerate("ABCD", 1):
+            row = (number, uuid(letter), letter, f"{letter}.jpeg")
+            db.execute(f"INSERT INTO {assets} (Z_PK, ZUUID, ZDIRECTORY, ZFILENAME) VALUES (?, ?, ?, ?)", row)
+            photo(bundle / f"resources/derivatives/masters/{letter}/{uuid(letter)}_4_5005_c.jpeg")
+            if letter != "D":
+                photo(bundle / f"originals/{letter}/{letter}.jpeg", "2020-01-01T10:00:00", PARIS)
+        db.execute(f"UPDATE {assets} SET ZHIDDEN = Z_PK = 2, ZTRASHEDSTATE = Z_PK = 3, ZFAVORITE = Z_PK = 1")
+        db.execute(f"UPDATE {assets} SET ZDATECREATED = 3600, ZLATITUDE = 38.7139, ZLONGITUDE = -9.1394 WHERE Z_PK = 1")
+    large = photo(bundle / f"resources/derivatives/D/{uuid('D')}_1_105_c.jpeg")
+    large.write_bytes(large.read_bytes() + bytes(1000))
+    return bundle
+
+
+def snapshot(bundle):
+    return {path: path.stat().st_mtime_ns for path in bundle.rglob("*")}
+
+
+@pytest.mark.parametrize("release", [CATALINA, SEQUOIA])
+def test_the_originals_come_with_what_their_owner_did(library, folder, release):
+    before = snapshot(bundle := make_library(folder, release))
+    index(library, folder)
+    found, preview = by_name(library), f"{uuid('D')}_1_105_c.jpeg"
+    own = found["A.jpeg"]
+    assert set(found) == {"A.jpeg", preview} and "iCloud" in library.skipped()[0][1]
+    assert (own.taken, own.place.town, own.caption) == ("2001-01-01T02:00:00", "Lisbon", "By the river")
+    assert (own.album, own.keywords, own.people, own.details.favourite) == ("Portugal", ("tram",), ("Anna Berg",), 1)
+    assert library.facet("file_name")[own.id] == "img_7"
+    assert snapshot(bundle) == before
+
+
+def test_a_photo_that_is_hidden_later_leaves(library, folder):
+    bundle = make_library(folder)
+    index(library, bundle / "originals")
+    assert list(by_name(library)) == ["A.jpeg"]
+    photo(bundle / "originals/D/D.jpeg")
+    with closing(sqlite3.connect(bundle / "database" / "Photos.sqlite")) as db, db:
+        db.execute("UPDATE ZASSET SET ZHIDDEN = 1 WHERE Z_PK = 1")
+    index(library, bundle / "originals")
+    assert list(by_name(library)) == ["D.jpeg"]
+
+
+def test_a_library_loses_the_previews_that_it_took_in(library, folder, monkeypatch):
+    make_library(folder)
+    with monkeypatch.context() as before:
+        before.setattr(apple_photos, "bundle_of", lambda path: None)
+        assert index(library, folder).photos == 8
+    assert index(library, folder).photos == library.counts().photos == 2
+
+
+def test_without_its_database_the_originals_are_taken_alone(library, folder):
+    bundle = make_library(folder)
+    (bundle / "database" / "Photos.sqlite").write_bytes(b"no database" * 100)
+    index(library, folder)
+    assert set(by_name(library)) == {"A.jpeg", "B.jpeg", "C.jpeg"}
+    assert library.skipped()[0][0] == bundle and "database could not be read" in library.skipped()[0][1]
+
+
+def test_denied_access_names_the_permission_and_loses_nothing(library, folder, monkeypatch):
+    make_library(folder)
+    index(library, folder)
+    listing = Path.iterdir
+
+    def denied(path):
+        if path.suffix == ".photoslibrary":
+            raise PermissionError(1, "Operation not permitted")
+        return listing(path)
+
+    monkeypatch.setattr(Path, "iterdir", denied)
+    index(library, folder)
+    assert any("Full Disk Access" in reason for _, reason in library.skipped())
+    assert library.counts().photos == library.counts().unavailable == 2

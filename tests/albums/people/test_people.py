@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+
+from albums.library import Library
+from albums.people import editing
+from albums.people.grouping import Crowd, grouped
+from pretrained.faces import Likeness
+from tests.albums.making import by_name, names, traces, unit, xmp_of
+from tests.painted_faces import StripeFaces, index_faces, portrait
+
+FAMILY = {"1.jpg": "rg", "2.jpg": "r", "3.jpg": "-gr", "4.jpg": "b", "5.jpg": "o", "6.jpg": "o"}
+REGION = """<rs:Regions><rdf:Description><rs:RegionList><rdf:Bag><rdf:li><rdf:Description rs:Name="Tom" rs:Type="Face">
+<rs:Area xmlns:a="http://ns.adobe.com/xmp/sType/Area#" a:x="0.5" a:y="0.6"/>
+</rdf:Description></rdf:li></rdf:Bag></rs:RegionList></rdf:Description></rs:Regions>"""
+
+
+@pytest.fixture
+def family(library, folder):
+    for day, (name, people) in enumerate(FAMILY.items(), 1):
+        portrait(folder / name, people, f"2020-01-0{day}T10:00:00")
+    index_faces(library, folder)
+    return library
+
+
+def face(library, name, at=0):
+    return library.faces.in_photos([by_name(library)[name].id])[at]
+
+
+def showing(library, name):
+    return sorted(names(library, library.labelled(name)))
+
+
+def test_groups_come_commonest_first_and_have_no_names(family):
+    assert [(person.photos, person.name) for person in family.faces.people()] == [(3, None), (2, None), (2, None)]
+    assert face(family, "4.jpg").person is None and family.people() == []
+
+
+def test_one_named_face_names_the_others_and_later_ones_until_it_is_undone(family, folder):
+    editing.name_faces(family, [face(family, "2.jpg").id], "Anna")
+    portrait(folder / "7.jpg", "br")
+    index_faces(family, folder)
+    assert showing(family, "Anna") == ["1.jpg", "2.jpg", "3.jpg", "7.jpg"]
+    family.corrections.undo(family.corrections.all()[0].id)
+    assert family.people() == []
+
+
+def test_a_refusal_outlasts_new_photos(family, folder):
+    editing.name_person(family, face(family, "2.jpg").person, "Anna")
+    editing.refuse(family, [face(family, "1.jpg").id])
+    portrait(folder / "7.jpg", "r")
+    index_faces(family, folder)
+    assert showing(family, "Anna") == ["2.jpg", "3.jpg", "7.jpg"]
+    family.corrections.undo(family.corrections.all()[-1].id)
+    assert "1.jpg" in showing(family, "Anna")
+
+
+def test_another_name_takes_one_face_out_of_its_group(family):
+    editing.name_person(family, face(family, "2.jpg").person, "Anna")
+    editing.name_faces(family, [face(family, "2.jpg").id], "Eva")
+    assert (showing(family, "Anna"), showing(family, "Eva")) == (["1.jpg", "3.jpg"], ["2.jpg"])
+
+
+def test_likely_matches_are_offered_and_confirmed_or_refused(family):
+    editing.name_person(family, face(family, "2.jpg").person, "Anna")
+    (likely,) = family.faces.likely("Anna")
+    editing.refuse(family, [likely.id], "Anna")
+    assert family.faces.likely("Anna") == []
+    editing.name_faces(family, [likely.id], "Anna")
+    assert len(showing(family, "Anna")) == 5
+
+
+def test_merging_renaming_and_hiding(family):
+    editing.merge(family, [face(family, name).person for name in ("2.jpg", "5.jpg")])
+    editing.name_person(family, face(family, "6.jpg").person, "Ana")
+    family.corrections.add("relation", [], "wife: Ana")
+    editing.name_person(family, face(family, "6.jpg").person, "Anna")
+    editing.hide(family, [green := face(family, "3.jpg").person])
+    assert [(each.name, each.photos, each.is_hidden) for each in family.faces.people()] == [
+        ("Anna", 5, 0),
+        (None, 2, 1),
+    ]
+    assert (family.people(), family.corrections.facts("relation")) == (["Anna"], [("wife", "Anna")])
+    editing.show_again(family, green)
+    assert not face(family, "3.jpg").is_hidden
+
+
+def test_a_region_from_another_program_seeds_a_name(family, folder):
+    portrait(folder / "7.jpg", "rg", xmp=xmp_of(REGION))
+    index_faces(family, folder)
+    assert showing(family, "Tom") == ["1.jpg", "3.jpg", "7.jpg"]
+
+
+def test_names_outlast_a_new_model_and_a_rebuilt_index(family, folder):
+    editing.name_faces(family, [face(family, "3.jpg", 1).id], "Anna")
+    index_faces(family, folder, StripeFaces("newer"))
+    assert showing(family, "Anna") == ["1.jpg", "2.jpg", "3.jpg"]
+    family.store.close()
+    for file in family.home.glob("library.sqlite*"):
+        file.unlink()
+    index_faces(rebuilt := Library(family.home), folder)
+    assert showing(rebuilt, "Anna") == ["1.jpg", "2.jpg", "3.jpg"]
+
+
+def test_excluding_the_named_face_takes_the_name_away(family, folder):
+    portrait(folder / "private" / "7.jpg", "r")
+    index_faces(family, folder)
+    editing.name_faces(family, [face(family, "7.jpg").id], "Zebedee")
+    family.exclude(folder / "private")
+    assert family.people() == [] and traces(family, "Zebedee") == []
+
+
+def test_turning_faces_off_erases_them_and_keeps_what_was_said(family, monkeypatch):
+    editing.name_faces(family, [face(family, "2.jpg").id], "Anna")
+    monkeypatch.setenv("LOOKBACK_FACE_MODEL", "off")
+    library = Library(family.home)
+    assert not library.store.value("SELECT count(*) FROM faces") and showing(library, "Anna") == ["2.jpg"]
+
+
+def test_without_the_models_all_else_works_and_the_cause_is_kept(library, folder):
+    portrait(folder / "1.jpg", "r")
+    assert index_faces(library, folder, StripeFaces(problem="No network.")).embedded == 1
+    assert library.faces.problem() == "No network."
+    index_faces(library, folder)
+    assert library.faces.problem() is None and face(library, "1.jpg")
+
+
+def groups_of(angles, is_clear, frames=None):
+    vectors = unit(np.c_[np.cos(np.radians(angles)), np.sin(np.radians(angles))]).astype(np.float32)
+    crowd = Crowd(vectors, np.array(is_clear, bool), frames or range(len(angles)), [None] * len(angles))
+    return grouped(crowd, np.full(len(angles), -1), Likeness(*np.cos(np.radians([20, 24, 40])))).tolist()
+
+
+def test_unclear_faces_join_a_group_but_bridge_none():
+    assert groups_of([0, 1, 25, 26, 9, 10, 11, 13], [1, 1, 1, 1, 0, 0, 0, 0]) == [0, 0, 2, 2, 0, 0, 0, 7]
+
+
+def test_two_faces_in_one_photo_are_two_people():
+    assert groups_of([0, 1, 5], [1, 1, 1], frames=["a", "b", "a"]) == [0, 0, 2]

@@ -1,0 +1,84 @@
+"""Questions about people, pets and videos."""
+
+import pytest
+
+from tests.albums.making import clip
+from tests.painted_faces import index_faces, portrait
+from tests.scripted import SURE, ScriptedAssistant, names
+
+FAMILY = {"1.jpg": "rg", "2.jpg": "r", "3.jpg": "bgr", "4.jpg": "g"}
+
+
+@pytest.fixture
+def say(tmp_path):
+    scripted = ScriptedAssistant(tmp_path, dict.fromkeys(FAMILY, (None, None, {})))
+    for day, (name, people) in enumerate(FAMILY.items(), 1):
+        portrait(scripted.folder / name, people, f"2020-01-0{day}T10:00:00")
+    index_faces(scripted.library, scripted.folder)
+    return scripted.chat()
+
+
+@pytest.fixture
+def named(say):
+    say("show | [time 1 January 2020]")
+    assert "Which one is Anna?" in say("correct | [ref this] is [person Anna]").text
+    assert "Anna in 3 photos" in say("show | on the left").text
+    say("correct | [ask the one on the right] is [person Tom]")
+    return say
+
+
+@pytest.mark.parametrize(
+    ("message", "value"),
+    [
+        ("who | who was there on [time 2 January 2020]", "Anna"),
+        ("who | who is [ask on the right] in the photo from [time 3 January 2020]", "Anna"),
+        ("who | who is [ask in the middle] in the photo from [time 3 January 2020]", "Tom"),
+        ("who | who is [ask on the left] in the photo from [time 3 January 2020]", None),
+        ("count | how many photos of [person Anna] and [person Tom] [file together]", "2"),
+        ("count | how many photos of [person Anna] {not without [person Tom]}", "1"),
+        ("when | when was [person Tom] [file alone]", "2020-01-04"),
+        ("when | when did I [rank last] see [person Anna]", "2020-01-03"),
+    ],
+)
+def test_values(named, message, value):
+    assert named(message).value == value
+
+
+def test_unnamed_people_are_counted(named):
+    answer = named("who | who was there on [time 3 January 2020]")
+    assert answer.value == "Anna, Tom" and "1 face that you haven't named" in answer.text
+
+
+def test_a_name_is_denied_in_the_chat(named):
+    named("show | [time 2 January 2020]")
+    named("correct | [ref that] is {not not [person Anna]}")
+    assert names(named("show | [person Anna]").photos) == ["1.jpg", "3.jpg"]
+
+
+def test_a_rejected_list_loses_its_weakest_names(named):
+    assert named("who | who was there [time between 1 and 2 January 2020]").value == "Anna, Tom"
+    assert named("reject | that's wrong").value == "Anna"
+
+
+def test_a_pets_other_photos_are_offered_and_stored_only_on_yes(tmp_path):
+    dogs = {f"{n}.jpg": (f"2020-01-0{n}T10:00:00", None, {"dog": SURE}, {"scene": "dog"}) for n in (1, 2, 3)}
+    scripted = ScriptedAssistant(tmp_path, dogs)
+    say = scripted.chat()
+    say("show | [time 1 January 2020]")
+    assert names(say("correct | [ref this] is [person Rex]").near) == ["2.jpg", "3.jpg"]
+    assert names(say("drop | not [ref the first one]").near) == ["3.jpg"]
+    assert len(scripted.library.labelled("Rex")) == 1
+    say("yes | yes")
+    assert names(say("show | [person Rex]").photos) == ["1.jpg", "3.jpg"]
+
+
+def test_photos_and_videos_are_counted_apart(scripted):
+    clip(scripted.folder / "VID_20190714_110000.mp4")
+    index_faces(scripted.library, scripted.folder)
+    say = scripted.chat()
+    photos, videos = (say(f"count | how many [unit {unit}] from [time 2019]") for unit in ("photos", "videos"))
+    assert (photos.value, photos.text) == ("1", "1 photo from 2019, and 1 video.")
+    assert (videos.value, [(path.name, second) for path, second in videos.moments]) == (
+        "1",
+        [("VID_20190714_110000.mp4", 0)],
+    )
