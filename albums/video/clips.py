@@ -40,7 +40,7 @@ def frame_at(path: Path, second: float, side: int) -> Image.Image:
 
 
 def playable(path: Path, start: float) -> Generator[bytes, None, None]:
-    """Its media type, and then WebM from `start` on. It is made as it is read, and never stored."""
+    """Its media type, and then the video from `start` on. It is made as it is read, and never stored."""
     with started("albums.video.playback", str(path), str(start)) as process:
         output = process.stdout
         assert output

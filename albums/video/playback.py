@@ -1,4 +1,4 @@
-"""Writes a video to standard output as WebM. It is encoded afresh, so it holds none of the file's metadata."""
+"""Writes a video to standard output as VP9 in MP4. It is encoded afresh, so it holds none of the file's metadata."""
 
 import heapq
 import sys
@@ -12,8 +12,8 @@ from albums.video.decoding import opened, picture, second_of, seek
 
 SIDE = 960
 MOST_FRAMES = 31  # a second
-_QUICKLY = {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0", "g": "30"}
-_LIVE = {"live": "1", "cluster_time_limit": "1000"}
+_QUICKLY = {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0", "g": "30", "row-mt": "1"}
+_LIVE = {"movflags": "frag_keyframe+empty_moov+default_base_moof"}
 _MILLISECOND = Fraction(1, 1000)
 
 
@@ -24,11 +24,13 @@ def write(path: Path, start: float) -> None:
     with (
         opened(path) as (clip, stream),
         opened(path) as (sound, same),
-        av.open(sys.stdout.buffer, "w", "webm", _LIVE) as out,
+        av.open(sys.stdout.buffer, "w", "mp4", _LIVE) as out,
     ):
         heard = [each for each in sound.streams.audio if each.codec_context][:1]
-        sys.stdout.buffer.write(b'video/webm; codecs="%s"\n' % (b"vp8,opus" if heard else b"vp8"))
-        video: Any = out.add_stream("libvpx", 30, _QUICKLY, width=first.width, height=first.height, bit_rate=2_500_000)
+        sys.stdout.buffer.write(b'video/mp4; codecs="vp09.00.31.08%s"\n' % (b",opus" if heard else b""))
+        video: Any = out.add_stream(
+            "libvpx-vp9", 30, _QUICKLY, width=first.width, height=first.height, bit_rate=2_500_000
+        )
         video.codec_context.time_base = _MILLISECOND
         audio: Any = out.add_stream("libopus", 48_000, layout="stereo") if heard else None
         stream.thread_type, due, samples = "AUTO", start - 0.002, 0
