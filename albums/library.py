@@ -103,7 +103,13 @@ class Library:
 
     def lazily(self, ids: Sequence[int]) -> Sequence[Photo]:
         """Like `photos`, but many are loaded only as they are used."""
-        return tuple(self.photos(ids)) if len(ids) <= _PHOTOS_AT_A_TIME else PhotoList(ids, self.photos, self.ordered)
+        return tuple(self.photos(ids)) if len(ids) <= _PHOTOS_AT_A_TIME else PhotoList(ids, self)
+
+    def paths(self, ids: Sequence[int]) -> list[str]:
+        """The first of each photo's."""
+        query = "SELECT id, path FROM shown"
+        paths = self.store.remember("paths", lambda: {id: os.fsdecode(path) for id, path in self.store.rows(query)})
+        return [paths[id] for id in ids if id in paths]
 
     def ordered(self, ids: Iterable[int]) -> list[int]:
         """In time order, without any that has left the library."""
@@ -130,7 +136,7 @@ class Library:
         ids = self.store.column(
             "SELECT id FROM photos WHERE gone IS NULL AND NOT is_live ORDER BY taken NULLS LAST, path"
         )
-        return iter(PhotoList(ids, self.photos))
+        return iter(PhotoList(ids, self))
 
     def event_photos(self, event: int) -> list[int]:
         return self.store.column("SELECT id FROM shown WHERE event = ? ORDER BY +taken, id", event)

@@ -2,11 +2,11 @@
 
 import calendar
 import functools
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 Hemisphere = Literal["north", "south"]
 Kind = Literal["photo", "screenshot", "video"]
@@ -110,30 +110,34 @@ class Photo:
         return period_of(self.taken[:10]) if self.taken else None
 
 
+class Loader(Protocol):
+    def photos(self, ids: Sequence[int]) -> list[Photo]: ...
+
+    def ordered(self, ids: Iterable[int]) -> list[int]: ...
+
+    def of_kind(self, kind: Kind) -> set[int]: ...
+
+    def paths(self, ids: Sequence[int]) -> list[str]: ...
+
+
+@dataclass(frozen=True, eq=False)
 class PhotoList(Sequence[Photo]):
     """Many photos, loaded as they are used."""
 
-    def __init__(
-        self,
-        ids: Sequence[int],
-        load: Callable[[Sequence[int]], list[Photo]],
-        in_time_order: Callable[[Sequence[int]], Sequence[int]] = list,
-    ) -> None:
-        self.ids = ids
-        self._load = load
-        self._in_time_order = in_time_order
-
-    def each(self, change: Callable[[Photo], Photo]) -> "PhotoList":
-        return PhotoList(self.ids, lambda ids: list(map(change, self._load(ids))), self._in_time_order)
+    ids: Sequence[int]
+    loader: Loader
+    moments: Mapping[int, float] = field(default_factory=dict)
 
     def by_date(self) -> "PhotoList":
-        return PhotoList(self._in_time_order(self.ids), self._load)
+        return replace(self, ids=self.loader.ordered(self.ids))
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, at: Any) -> Any:
-        return self._load(self.ids[at]) if isinstance(at, slice) else self._load([self.ids[at]])[0]
+        if isinstance(at, slice):
+            return at_moments(self.loader.photos(self.ids[at]), self.moments)
+        return at_moments(self.loader.photos([self.ids[at]]), self.moments)[0]
 
     def __iter__(self) -> Iterator[Photo]:
         for start in range(0, len(self.ids), 1000):
@@ -146,8 +150,24 @@ def at_moments(photos: Sequence[Photo], moments: Mapping[int, float]) -> Sequenc
     def moved(photo: Photo) -> Photo:
         return replace(photo, second=moments[photo.id]) if photo.id in moments else photo
 
-    return photos if not moments else photos.each(moved) if isinstance(photos, PhotoList) else tuple(map(moved, photos))
+    return (
+        photos
+        if not moments
+        else replace(photos, moments=moments)
+        if isinstance(photos, PhotoList)
+        else tuple(map(moved, photos))
+    )
 
 
 def ids_of(photos: Sequence[Photo]) -> Sequence[int]:
     return photos.ids if isinstance(photos, PhotoList) else [photo.id for photo in photos]
+
+
+def paths_of(photos: Sequence[Photo]) -> list[str]:
+    return photos.loader.paths(photos.ids) if isinstance(photos, PhotoList) else [str(each.paths[0]) for each in photos]
+
+
+def videos_in(photos: Sequence[Photo]) -> Sequence[Photo]:
+    if isinstance(photos, PhotoList):
+        return replace(photos, ids=list(filter(photos.loader.of_kind("video").__contains__, photos.ids)))
+    return [photo for photo in photos if photo.kind == "video"]

@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from albums.library import Library
-from albums.store.vectors import save_vector
+from albums.store.vectors import STORED, save_vector
 from pretrained.words import fold
 
-TOWNS = 200
+TOWNS, COUNTRIES = 200, 30
 EVENT_SIZE = 25
 YEARS = 20
 CAPTIONED = 5  # one photo in so many
@@ -24,12 +24,12 @@ def fill(
     models: tuple[str, str],
     pixels_of: Callable[[range], np.ndarray],
 ) -> None:
-    """Into an empty library. Events go round the towns in turn. `pixels_of` gives the vectors of a range of ids."""
+    """Into an empty library. Events go round the towns, or are at home. `pixels_of` gives the vectors of some ids."""
     chance, start = np.random.default_rng(0), datetime(2000, 1, 1, 9)
     named = [*towns, *(f"Town{number}" for number in range(len(towns), TOWNS))]
     with library.store.writing() as db:
-        places = [(id, town, f"|{fold(town)}|") for id, town in enumerate(named, 1)]
-        db.executemany("INSERT INTO places VALUES (?, ?, '', '', ?)", places)
+        places = [(id, town, f"Country{id % COUNTRIES}", f"|{fold(town)}|") for id, town in enumerate(named, 1)]
+        db.executemany("INSERT INTO places VALUES (?, ?, '', ?, ?)", places)
     for first in range(1, size + 1, _AT_A_TIME):
         ids = range(first, min(first + _AT_A_TIME, size + 1))
         with library.store.writing() as db:
@@ -39,8 +39,9 @@ def fill(
                 path, day = f"/synthetic/{event}/{id}.jpg".encode(), taken.date().isoformat()
                 db.execute(
                     """INSERT INTO photos (id, digest, path, width, height, taken, first_day, last_day, event,
-                           own_place, place, own_source, shot, version)
-                       VALUES (?1, ?2, ?3, 4000, 3000, ?4, ?5, ?5, ?6, ?7, ?7, 'gps', ?2, 0)""",
+                           own_place, place, own_source, shot, version, near_lat, near_lon)
+                       VALUES (?1, ?2, ?3, 4000, 3000, ?4, ?5, ?5, ?6, ?7, ?7, 'gps', ?2, 0,
+                           ?7 % 20 * 3, ?7 / 20 * 9)""",
                     (
                         id,
                         hashlib.sha256(path).hexdigest(),
@@ -48,7 +49,7 @@ def fill(
                         taken.isoformat(),
                         day,
                         id - minute,
-                        event % TOWNS + 1,
+                        TOWNS if event // 4 % 3 == 2 else event % TOWNS + 1,
                     ),
                 )
                 db.execute("INSERT INTO files VALUES (?, 'synthetic', 1, ?, NULL, '')", (path, id))
@@ -57,3 +58,16 @@ def fill(
                     db.execute("UPDATE photos SET caption = ?1, captions = ?1 WHERE id = ?2", (f"Picture {id}", id))
                     save_vector(db, id, "text", models[1], "float32", chance.normal(0, 384**-0.5, 384))
     library.store.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def add_faces(library: Library, vectors: np.ndarray, likeness: str) -> None:
+    """Each in a photo of its own."""
+    with library.store.writing() as db:
+        db.execute("UPDATE state SET face_limits = ?", (likeness,))
+        for vector in vectors.astype(STORED):
+            photo = db.execute("INSERT INTO photos (digest, path) VALUES (hex(randomblob(32)), '')").lastrowid
+            row = (photo, vector.tobytes())
+            db.execute(
+                "INSERT INTO faces (photo, second, x0, y0, x1, y1, clarity, vector) VALUES (?, 0, 0, 0, 1, 1, 1, ?)",
+                row,
+            )

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from albums.photo import Photo, PhotoList
+from albums.photo import Photo, PhotoList, videos_in
 from assistant.plan import Plan
 from pretrained.lazy_image import Box
 
@@ -66,7 +66,7 @@ class Answer:
     @property
     def moments(self) -> list[tuple[Path, float]]:
         """For each video among the photos, the second at which the evidence is."""
-        return [(photo.paths[0], photo.second) for photo in self.photos if photo.kind == "video"]
+        return [(photo.paths[0], photo.second) for photo in videos_in(self.photos)]
 
     @property
     def about(self) -> str:

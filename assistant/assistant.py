@@ -1,8 +1,7 @@
 """Puts the parts together."""
 
 from pathlib import Path
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from albums.indexing.indexer import Summary, index_folder
 from albums.indexing.lineup import every_pass, text_passes
@@ -18,7 +17,6 @@ from assistant.language.tagger import Tagger
 from assistant.language.tagging import Tagging
 from assistant.language.understanding import Understanding
 from assistant.readers.blip import BLANK
-from assistant.readers.choice import Chosen, choose
 from assistant.search.finder import PhotoFinder
 from assistant.search.groups import Grouping
 from assistant.search.membership import Membership
@@ -28,8 +26,15 @@ from assistant.search.writing import Writing
 from assistant.second_look.top_five import TopFive
 from assistant.toolbox import Toolbox
 from pretrained import names
+from pretrained.errors import on_any_device
 from pretrained.hardware import give_memory_back
 from scene_graph.vocabulary import KINDS
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from assistant.query import Page
+    from assistant.readers.choice import Chosen
 
 SIMILAR = 24
 AS_ALIKE = 0.15  # in cosine, behind the closest
@@ -40,13 +45,13 @@ class Assistant:
 
     model_names = tuple(names.USES)
 
-    def __init__(self, library: Library, toolbox: Toolbox, lead: Chosen | None = None) -> None:
+    def __init__(self, library: Library, toolbox: Toolbox, lead: "Chosen | None" = None) -> None:
         self.library = library
         self.toolbox = toolbox
         self.lead = lead
         self.passes = every_pass(library.cache, (toolbox.siglip, toolbox.minilm, toolbox.ocr))
         tagging, top_five = Tagging(Tagger(), library), TopFive(toolbox.graphs, toolbox.matcher)
-        self._subject_odds = subject_odds = SubjectOdds(library, toolbox, top_five)
+        self.subject_odds = subject_odds = SubjectOdds(library, toolbox, top_five)
         membership = Membership(library, subject_odds)
         self.writing = Writing(library, toolbox.minilm, text_passes(toolbox.ocr, toolbox.minilm), subject_odds.fits)
         finder = PhotoFinder(Grouping(library, tagging.is_person), membership, self.writing)
@@ -60,15 +65,25 @@ class Assistant:
         """The library in the folder `home`, which is made if need be. `reader` is what `--reader` takes."""
         library = Library(Path(home))
         toolbox = Toolbox.load(library.cache)
-        return cls(library, toolbox, choose(reader, toolbox, library.home) if reader else None)
+        if not reader:
+            return cls(library, toolbox)
+        from assistant.readers.choice import choose  # it imports every kind of reader
+
+        return cls(library, toolbox, choose(reader, toolbox, library.home))
 
     def index(self, folder: Path | str, on_progress: OnProgress = lambda progress: None) -> Summary:
         return index_folder(self.library, Path(folder), self.passes, on_progress)
 
-    def conversation(self) -> Conversation:
-        return Conversation(self.library, self.understanding, self.answerer)
+    def conversation(self, may_store: bool = True) -> Conversation:
+        return Conversation(self.library, self.understanding, self.answerer, may_store)
 
-    def scene_graph(self, photo: Photo) -> nx.DiGraph:
+    def search(self, **arguments: object) -> "Page":
+        """It takes the fields of `Query`."""
+        from assistant.query import read_query, search
+
+        return on_any_device(lambda: search(self.answerer.finder, read_query(arguments)))
+
+    def scene_graph(self, photo: Photo) -> "nx.DiGraph":
         return self.toolbox.graphs.of(self.library.picture(photo))
 
     def similar(self, photo: Photo) -> list[Photo]:
@@ -89,7 +104,7 @@ class Assistant:
     def warm_up(self) -> None:
         """Loads each model, the soonest needed first. A library's first scene graph also encodes the fixed phrases."""
         self.understanding.read("When did we see the sea?")
-        self._subject_odds.glance("the sea", self.library.select(), floor=0)
+        self.subject_odds.glance("the sea", self.library.select(), floor=0)
         self.answerer.recaps.sights.plain_to_see(self.library.select()[:1])
         self.toolbox.blip.yes(BLANK, "Is it grey?")
         self.toolbox.graphs.of(BLANK)

@@ -25,11 +25,14 @@ PATIENT_CHECKS = 200  # for each phrase, while nobody waits
 
 
 class Conversation:
-    def __init__(self, library: Library, understanding: Understanding, answerer: Answerer) -> None:
+    def __init__(
+        self, library: Library, understanding: Understanding, answerer: Answerer, may_store: bool = True
+    ) -> None:
         self.on_found: OnFound = lambda photos: None
         self._library = library
         self._understanding = understanding
         self._answerer = answerer
+        self._may_store = may_store
         self._last: Turn | None = None
         self._otherwise: Plan | None = None
         self._rejected: list[Answer] = []
@@ -124,6 +127,10 @@ class Conversation:
     def _reply(self, meaning: Meaning) -> Answer:
         pending, self._pending = self._pending, None
         match meaning:
+            case Teach() | WhichFace() | Feedback(Act.DROP | Act.UNDO) if not self._may_store:
+                return Answer(
+                    "I can only read here. Corrections are made on Lookback's own page, or with “lookback ask”."
+                )
             case Ask():
                 return self._ask(meaning)
             case Chat(reply, value):

@@ -2,8 +2,10 @@
 
 import functools
 import re
+from itertools import pairwise
 
 from lemminflect import getAllLemmas, getInflection
+from spellchecker import SpellChecker
 
 from pretrained.words import fold, with_digits
 
@@ -19,6 +21,15 @@ _EMPTY = frozenset(["a", "an", "the", "and", "is", "are", "it", "its", "his", "h
 PLURALS = {"person": "people", "fish": "fish", "foot": "feet"}  # where the lexicon's first form is not the usual one
 PAIRS = ("jeans", "pants", "shorts", "scissors", "glasses", "goggles", "headphones", "chopsticks")
 _SINGULARS = {plural: singular for singular, plural in PLURALS.items()}
+
+
+@functools.cache
+def dictionary() -> SpellChecker:
+    return SpellChecker(distance=1)
+
+
+def is_ordinary(word: str) -> bool:
+    return fold(word) in dictionary()
 
 
 def words_of(text: str) -> list[str]:
@@ -70,6 +81,16 @@ def is_noun(word: str) -> bool:
     inflected_verb = word.endswith(("ing", "ed")) and word not in uses.get("VERB", (word,))
     possible = not uses or ("NOUN" in uses and "ADJ" not in uses and not inflected_verb)
     return possible and word.isalpha() and word not in FUNCTION_WORDS
+
+
+def head_noun(phrase: str) -> str:
+    """What a description is of: "train" in "a large green train standing at a platform"."""
+    words = words_of(phrase)
+    words = words[words[:1] in (["a"], ["an"], ["the"]) :]
+    for before, word in pairwise(words):
+        if word in FUNCTION_WORDS or (word.endswith("ing") and is_noun(before) and not is_noun(word)):
+            return before
+    return words[-1] if words else phrase
 
 
 def words_used_as(part: str, text: str) -> list[str]:

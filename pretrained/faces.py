@@ -141,6 +141,7 @@ class FaceModel:
         """The detector, the recogniser, and dlib's landmarks."""
         import cv2
 
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
         try:
             yunet = self._has_yunet and cv2.FaceDetectorYN.create(
                 "onnx", self._bytes(YUNET), np.empty(0, np.uint8), (YUNET_SIDE,) * 2, 0.75

@@ -8,8 +8,8 @@ OWLVIT = "google/owlvit-base-patch32"
 EXTRACTOR = "deepset/roberta-base-squad2"
 
 USES = {
+    MINILM: "questions and captions",  # first, since dates and places need no other
     SIGLIP: "photo search",
-    MINILM: "questions and captions",
     BLIP: "first look",
     SMOLVLM: "second opinion",
     OWLVIT: "object detection",

@@ -13,7 +13,6 @@ from assistant.answerer import Answerer
 from assistant.answers.recaps import Recaps
 from assistant.answers.visual import VisualAnswers
 from assistant.assistant import Assistant
-from assistant.conversation import Conversation
 from assistant.language.tagging import Tagging
 from assistant.language.tags import parse_labelled
 from assistant.language.understanding import Understanding
@@ -41,6 +40,7 @@ PHOTOS = {
     "scan.jpg": (None, None, {"boat": SURE}),
 }
 CHECKED = {("dog", "dog3.jpg"): 2.0, ("dog", "wolf.jpg"): -0.5}  # any other check confirms only the sure
+CLOSER = {("collar", "dog1.jpg"): 1.0}
 READINGS = {"fox.jpg": {"red": 0.7, "orange": 0.3}, "dog1.jpg": {"black": 0.9, "brown": 0.1}}
 
 
@@ -89,6 +89,12 @@ class ScriptedModels(Encoder):
         chances = {text: p for text, p in READINGS.get(photo.paths[0].name, {}).items() if text not in (rejected or ())}
         return [Guess(text, math.log(chance / sum(chances.values()))) for text, chance in chances.items()]
 
+    def likeliest(self, phrase, among, count):
+        return among[:count]
+
+    def look_closer(self, phrase, photo):
+        return CLOSER.get((phrase, photo.paths[0].name))
+
     def moments(self, phrase, videos):
         return {}
 
@@ -102,7 +108,7 @@ class ScriptedModels(Encoder):
 class ScriptedAssistant:
     model_names = ()
     lead = None
-    similar = Assistant.similar
+    conversation, search, similar = Assistant.conversation, Assistant.search, Assistant.similar
     read_more_text = Assistant.read_more_text
 
     def __init__(self, root, photos=PHOTOS, caption="A walk"):
@@ -122,9 +128,6 @@ class ScriptedAssistant:
         self.understanding = Understanding(tagging, self.library, lambda plan: finder.picked(plan).ids, lambda: TODAY)
         recaps = Recaps(finder, Sights(self.library, membership), models)
         self.answerer = Answerer(self.library, finder, VisualAnswers(models, models), recaps, models, lambda: TODAY)
-
-    def conversation(self):
-        return Conversation(self.library, self.understanding, self.answerer)
 
     def chat(self):
         """A new conversation, as a function of marked-up messages."""

@@ -1,5 +1,7 @@
 """The real models, through the command line and through the page."""
 
+import asyncio
+import importlib.util
 import json
 import os
 import re
@@ -11,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from huggingface_hub.constants import HF_HUB_CACHE
+from mcp import Client, StdioServerParameters
 from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import expect
 from sklearn.datasets import load_sample_image
@@ -22,6 +25,7 @@ from tests.ui.serving import answer, ask, browser_context, open_tab
 pytestmark = pytest.mark.models
 
 PATIENCE_MS = 300_000
+DLIB_MODELS = Path(importlib.util.find_spec("face_recognition_models").origin).parent / "models"
 # Starts Lookback, and ends it at once if anything looks up or connects to another machine.
 OFFLINE = """
 import os, sys
@@ -60,17 +64,20 @@ def start(tmp_path_factory):
     for name in names.USES:
         hub.fetch(name)
 
+    own = {"LOOKBACK_HOME": str(root / "home"), "LOOKBACK_FACE_MODEL": str(DLIB_MODELS)}
+
     def start(*arguments, under=(), **variables):
         return subprocess.Popen(
             [*under, sys.executable, "-c", OFFLINE, *(folder if each == "FOLDER" else each for each in arguments)],
             cwd=Path(__file__).parents[1],
-            env=os.environ | {"LOOKBACK_HOME": str(root / "home")} | variables,
+            env=os.environ | own | variables,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",
         )
 
     assert start("index", "FOLDER").communicate()[0].startswith("4 photos")
+    start.variables = os.environ | own
     return start
 
 
@@ -109,6 +116,17 @@ def test_no_model_or_pass_touches_the_network(start, tmp_path):
     replies = [json.loads(line) for line in output.splitlines()]
     assert replies[0]["value"].lower() == "harbour" and replies[2]["look"] == 2
     assert "AF_INET" not in log.read_text() and not [path for path in user.rglob("*") if path.is_file()]
+
+
+def test_an_mcp_client_starts_the_command(start):
+    async def ask():
+        command = StdioServerParameters(
+            command=sys.executable, args=["app.py", "mcp"], env=start.variables, cwd=Path(__file__).parents[1]
+        )
+        async with Client(command) as client:
+            return await client.call_tool("ask", {"question": "When was I in Australia?"})
+
+    assert asyncio.run(ask()).structured_content["value"] == "2023-01-10"
 
 
 def test_status_lists_the_unreadable_file(start):

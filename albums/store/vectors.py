@@ -20,7 +20,7 @@ _FRAMES = "(SELECT serial, serial AS photo, 'frames' AS channel, model, vector F
 
 def _is_faiss_safe() -> bool:
     """On macOS, FAISS and torch each bring an OpenMP runtime, and two in one process crash it (faiss-wheels#73)."""
-    return sys.platform != "darwin"
+    return sys.platform in ("linux", "win32")
 
 
 def _faiss() -> Any:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz
 from rapidfuzz.process import extractOne
 
-from assistant.language.spelling import is_ordinary
 from assistant.reader import Exhibit, Reader
 from assistant.wording import MAX_VALUE_WORDS
+from pretrained.english import is_ordinary
 from pretrained.lazy_image import LazyImage, around, crop
 from pretrained.ocr import Line
 from pretrained.words import fold

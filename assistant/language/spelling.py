@@ -1,26 +1,16 @@
 """Mends typing slips, and leaves alone the words that are only rare."""
 
-import functools
 import re
 from collections.abc import Callable, Container
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
-from spellchecker import SpellChecker
 
+from pretrained.english import dictionary, is_ordinary
 from pretrained.words import fold
 
 MIN_LETTERS = 4  # shorter words are one slip away from too many others
 MIN_USES = 300  # in the dictionary's corpus: a slip is mended only into a word that people do use
-
-
-@functools.cache
-def _dictionary() -> SpellChecker:
-    return SpellChecker(distance=1)
-
-
-def is_ordinary(word: str) -> bool:
-    return fold(word) in _dictionary()
 
 
 def mend(word: str, names: set[str], is_in_use: Callable[[str], bool], common: Container[str] = ()) -> str:
@@ -33,8 +23,8 @@ def mend(word: str, names: set[str], is_in_use: Callable[[str], bool], common: C
         return word
     if plain in names or is_ordinary(plain) or _is_british(plain) or is_in_use(plain):
         return word
-    uses = _dictionary().word_frequency
-    near = (other for other in _dictionary().candidates(plain) or () if uses[other] >= MIN_USES)
+    uses = dictionary().word_frequency
+    near = (other for other in dictionary().candidates(plain) or () if uses[other] >= MIN_USES)
     meant = [other for other in near if _is_slip(plain, other) or (other in common and other[-1] == plain[-1])]
     if meant and word.islower():
         return max(meant, key=lambda other: (uses[other], other))

@@ -7,9 +7,10 @@ from typing import Protocol
 
 from albums.library import Library
 from albums.places.locations import is_known_place
-from assistant.language.spelling import is_ordinary, mend
+from assistant.language.spelling import mend
 from assistant.language.tagger import Message
 from assistant.language.tags import Act, Role, Span, Tagged, split_words
+from pretrained.english import is_ordinary
 from pretrained.words import fold
 
 MAX_NAME_WORDS = 8

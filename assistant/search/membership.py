@@ -12,14 +12,15 @@ from scipy.special import expit
 
 from albums.library import Library
 from assistant.search.subject_odds import SubjectOdds
-from pretrained.english import gist
+from pretrained.english import gist, head_noun
 from pretrained.recent import Recent
 
 SURE = 3.0  # no check is needed, unless the photo supplies the answer
-HOPELESS = -4.5  # no check is worth it
-PLAUSIBLE = -3.0  # an estimate leaves out the long tail below it
+HOPELESS = -3.6  # no check is worth it
+PLAUSIBLE = -2.5  # an estimate leaves out the long tail below it
 MAX_CHECKS = 12  # for each phrase while someone waits, however large the library
-MAX_THOROUGH_CHECKS = 4
+MAX_THOROUGH_CHECKS = 2
+LAST_RESORTS = 2  # photos by the phrase, and one more by its head noun, before “not found”
 PHRASES_DIFFER = 2.5  # the standard deviation of how far a phrase's glances are off
 
 
@@ -59,6 +60,11 @@ class Membership:
                 break
             case.checked[at] = self.check(phrase, ids[at], glances[ids[at]])
         sifted = case.verdict(effort)
+        if allowed and max(sifted.odds.values(), default=0) <= 0:
+            closer = self._looked_closer(phrase, allowed, sifted, effort)
+            ranks = {id: odds + favour.get(id, 0) for id, odds in closer.items()}
+            unchecked = sifted.unchecked.difference(closer)
+            sifted = Sifted(sifted.odds | closer, sifted.ranks | ranks, unchecked, sifted.is_estimate)
         return self._looked_again(phrase, sifted) if effort.thorough else sifted
 
     def check(self, phrase: str, id: int, glance: float | None = None) -> float:
@@ -69,6 +75,17 @@ class Membership:
         for photo in self._library.photos([id]):
             odds = self._checked.remember(phrase, dict)[photo.digest] = self.subject_odds.check(phrase, photo, glance)
         return odds
+
+    def _looked_closer(self, phrase: str, among: Sequence[int], sifted: Sifted, effort: Effort) -> dict[int, float]:
+        hidden = set() if effort.screenshots else self._library.of_kind("screenshot")
+        among, likeliest = [id for id in among if id not in hidden], self.subject_odds.likeliest
+        checked = sorted(sifted.odds.keys() - sifted.unchecked, key=lambda id: -sifted.odds[id])
+        ids = [*checked[:1], *likeliest(phrase, among, LAST_RESORTS), *likeliest(head_noun(phrase), among, 1)]
+        looks = {
+            each.id: self.subject_odds.look_closer(phrase, each)
+            for each in self._library.photos(list(dict.fromkeys(ids)))
+        }
+        return {id: odds for id, odds in looks.items() if odds is not None}
 
     def _looked_again(self, phrase: str, sifted: Sifted) -> Sifted:
         """The slow readers see the photos whose case is most open."""

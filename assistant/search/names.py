@@ -7,9 +7,8 @@ from albums.library import Library
 from albums.photo import Limits
 from albums.places.locations import is_known_place
 from albums.trips import Home, home_on, homes
-from assistant.language.spelling import is_ordinary
 from assistant.plan import UnclearError
-from pretrained.english import is_plural, singular
+from pretrained.english import is_ordinary, is_plural, singular
 from pretrained.words import fold
 
 _SAME_RELATION = {

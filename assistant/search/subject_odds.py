@@ -1,10 +1,15 @@
 """The models' word on whether a photo shows a thing, as log-odds.
 
-The weights are rounded from a logistic regression on model-labelled subjects; docs/evaluation.md has the method.
+Each stage is a logistic regression on a few signs. `lookback train membership` fits them.
 """
 
+import functools
+import json
 import math
+import re
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,15 +17,15 @@ from albums.library import Library
 from albums.photo import Photo, at_moments
 from albums.store.queries import Field
 from assistant.exhibits import exhibit_of
-from assistant.language.spelling import is_ordinary
 from assistant.readers.yes import chance_of_yes
 from assistant.second_look.top_five import TopFive
 from assistant.toolbox import Toolbox
 from pretrained.blip import Blip
-from pretrained.cache import SHARED
-from pretrained.english import content_words
+from pretrained.english import content_words, head_noun, is_ordinary
+from pretrained.lazy_image import crop
 from pretrained.smolvlm import SmolVLM
 from pretrained.words import fold
+from scene_graph.scene import fixed_phrases
 
 # Some photos score high for any phrase. Their mean score for these is taken off, in part.
 EVERYDAY = (
@@ -28,11 +33,8 @@ EVERYDAY = (
     "a sign", "a car", "a landscape", "a tree", "the sea", "night", "a party", "a toy",
 )  # fmt: skip
 EVERYDAY_WEIGHT = 0.6
-BEHIND_BEST_WEIGHT = 0.25  # far behind the best photo, a match is likelier a cousin of the thing
-LENGTH_WEIGHT = 0.7  # a long phrase scores high where only part of it holds
-GLANCE_BIAS = -1.1
-CHECK_WEIGHTS = (0.4, 0.8, -0.8)  # the glance, BLIP's yes, and a bias
-SECOND_LOOK_WEIGHTS = (0.15, 0.1, -0.3)  # SmolVLM's yes, the matcher on the scene graph, and a bias
+WEIGHTS = Path(__file__).parents[1] / "weights" / "membership.json"
+QUARTERS = [(x, y, x + 0.6, y + 0.6) for x in (0, 0.4) for y in (0, 0.4)]  # they overlap
 
 NAMED = 4.0  # the least odds of a photo whose owner wrote the phrase on it
 RELATED_TEXT = 0.6  # cosine from which a caption or title counts as a paraphrase
@@ -47,6 +49,7 @@ class SubjectOdds:
         self._library = library
         self._toolbox = toolbox
         self._top_five = top_five
+        self.weights: dict[str, dict[str, float]] = json.loads(WEIGHTS.read_bytes())
 
     def glance(self, phrase: str, among: Sequence[int], floor: float, screenshots: bool = False) -> dict[int, float]:
         """From what the library already holds, for the photos above `floor`."""
@@ -70,36 +73,65 @@ class SubjectOdds:
         siglip, vectors = self._toolbox.siglip, self.vectors(among)
         if not vectors:
             return [], np.empty((0, len(phrases)))
-        recipe = f"{siglip.name} {phrases}"
-        texts = self._library.cache.remember_array(SHARED, recipe, lambda: siglip.embed_texts(phrases))
-        cosines = np.stack(list(vectors.values())) @ (texts - EVERYDAY_WEIGHT * self._everyday()).T
-        return list(vectors), siglip.logits(cosines) - EVERYDAY_WEIGHT * siglip.logits(np.zeros(1)) + GLANCE_BIAS
+        texts = fixed_phrases(phrases, siglip, self._library.cache)
+        cosines = np.stack(list(vectors.values())) @ (texts - EVERYDAY_WEIGHT * self._everyday).T
+        return list(vectors), self._weighed("glance", {"logit": self._as_logits(cosines)})
 
     def vectors(self, ids: Sequence[int]) -> dict[int, np.ndarray]:
         return self._library.vectors("pixels", self._toolbox.siglip.weights, ids)
 
     def check(self, phrase: str, photo: Photo, glance: float) -> float:
-        words = set(fold(phrase).split())
-        if words <= set(fold(photo.read_text or "").split()) and not all(map(is_ordinary, words)):
-            return NAMED  # a name on a sign, which no reader would know
         if _names(photo, phrase) and self._with_words(phrase, _LABELS, np.array([photo.id])):
             return glance  # the owner's word
         (photo,) = self._in_focus(phrase, [photo])
-        yes = self._ask(self._toolbox.blip, phrase, photo)
-        return float(np.dot(CHECK_WEIGHTS, (glance, yes, 1)))
+        return self._weighed("check", self.check_signs(phrase, photo, glance))
+
+    def look_closer(self, phrase: str, photo: Photo) -> float | None:
+        """For a small thing, which the whole photo's vector hardly holds. None if BLIP does not see it either."""
+        signs = self.closer_signs(phrase, self._in_focus(phrase, [photo])[0])
+        return self._weighed("closer", signs) if signs else None
 
     def look_again(self, phrase: str, photos: Sequence[Photo]) -> list[float]:
         """How far a second reader and the scene graphs move each photo's odds."""
-        photos = self._in_focus(phrase, photos)
-        relevances = self._top_five.relevance(phrase, [exhibit_of(self._library, photo) for photo in photos])
-        return [
-            float(np.dot(SECOND_LOOK_WEIGHTS, (self._ask(self._toolbox.smolvlm, phrase, photo), relevance, 1)))
-            for photo, relevance in zip(photos, relevances, strict=True)
-        ]
+        return [self._weighed("second", self.second_signs(phrase, photo)) for photo in self._in_focus(phrase, photos)]
+
+    def glance_signs(self, phrase: str, among: np.ndarray, wanted: int) -> tuple[list[int], dict[str, Any]]:
+        """Far behind the best photo, a match is likelier a cousin of the thing. A long phrase may hold only in part."""
+        found = self._logits(phrase, among, wanted)
+        logits, length = np.array(list(found.values())), math.log(max(1, len(phrase.split())))
+        return list(found), {"logit": logits, "behind": logits.max(initial=-np.inf) - logits, "length": length}
+
+    def check_signs(self, phrase: str, photo: Photo, glance: float) -> dict[str, float]:
+        return {"glance": glance, "yes": self._ask(self._toolbox.blip, phrase, photo)}
+
+    def closer_signs(self, phrase: str, photo: Photo) -> dict[str, float]:
+        if (yes := self._ask(self._toolbox.blip, phrase, photo)) < 0:
+            return {}
+        siglip, detector, cache = self._toolbox.siglip, self._toolbox.detector, self._library.cache
+        picture = self._library.picture(photo)
+
+        def parts() -> np.ndarray:
+            image = picture.load()
+            return siglip.embed_unmerged([image, *(crop(image, box) for box in QUARTERS)])
+
+        vectors = cache.remember_array(picture.digest, f"{siglip.name} unmerged {QUARTERS}", parts)
+        names = [re.sub(r"^(an?|the) ", "", phrase), head_noun(phrase)]
+        best = cache.remember(
+            picture.digest, f"{detector.name} {names}", lambda: float(detector.look(picture, names)[1].max())
+        )
+        close = float(self._as_logits(vectors @ self._query(phrase)).max())
+        return {"yes": yes, "close": close, "detector": _logit(best)}
+
+    def second_signs(self, phrase: str, photo: Photo) -> dict[str, float]:
+        (relevance,) = self._top_five.relevance(phrase, [exhibit_of(self._library, photo)])
+        return {"smolvlm": self._ask(self._toolbox.smolvlm, phrase, photo), "graph": relevance}
 
     def moments(self, phrase: str, videos: Sequence[int]) -> dict[int, float]:
         """The second at which each shows it best."""
         return self._library.moments(self._toolbox.siglip.weights, self._query(phrase), videos)
+
+    def likeliest(self, phrase: str, among: Sequence[int], count: int) -> list[int]:
+        return list(self._logits(phrase, np.array(among), count))
 
     def fits(self, phrase: str, ids: Sequence[int]) -> list[float]:
         """How well each photo suits a phrase; only the differences mean anything."""
@@ -110,12 +142,14 @@ class SubjectOdds:
         videos = [photo.id for photo in photos if photo.kind == "video"]
         return at_moments(photos, self.moments(phrase, videos) if videos else {})
 
+    def _weighed(self, stage: str, signs: dict[str, Any]) -> Any:
+        return sum(self.weights[stage][name] * value for name, value in signs.items()) + self.weights[stage]["bias"]
+
     def _by_pixels(self, phrase: str, among: np.ndarray, floor: float) -> dict[int, float]:
-        bias, wanted = GLANCE_BIAS - LENGTH_WEIGHT * math.log(max(1, len(phrase.split()))), FIRST_BATCH
+        wanted = FIRST_BATCH
         while True:
-            logits = self._logits(phrase, among, wanted)
-            best = max(logits.values(), default=0.0)
-            odds = {id: logit - BEHIND_BEST_WEIGHT * (best - logit) + bias for id, logit in logits.items()}
+            ids, signs = self.glance_signs(phrase, among, wanted)
+            odds = dict(zip(ids, self._weighed("glance", signs).tolist(), strict=True))
             if len(odds) < wanted or min(odds.values()) < floor:
                 return odds
             wanted *= 8
@@ -124,14 +158,19 @@ class SubjectOdds:
         """SigLIP's logit for the phrase less a share of that for everyday things. Both are linear: it is one search."""
         siglip = self._toolbox.siglip
         found = dict(self._library.similar("pixels", siglip.weights, self._query(phrase), among, wanted))
-        logits = siglip.logits(np.array(list(found.values()))) - EVERYDAY_WEIGHT * siglip.logits(np.zeros(1))
-        return dict(zip(found, logits.tolist(), strict=True))
+        return dict(zip(found, self._as_logits(np.array(list(found.values()))).tolist(), strict=True))
+
+    def _as_logits(self, cosines: np.ndarray) -> np.ndarray:
+        return self._toolbox.siglip.logits(cosines) - EVERYDAY_WEIGHT * self._toolbox.siglip.logits(np.zeros(1))
 
     def _query(self, phrase: str) -> np.ndarray:
-        return self._toolbox.siglip.embed_texts([phrase])[0] - EVERYDAY_WEIGHT * self._everyday()
+        return self._toolbox.siglip.embed_texts([phrase])[0] - EVERYDAY_WEIGHT * self._everyday
 
+    @functools.cached_property
     def _everyday(self) -> np.ndarray:
-        return self._toolbox.siglip.embed_texts([f"a photo of {thing}." for thing in EVERYDAY]).mean(axis=0)
+        return fixed_phrases(
+            [f"a photo of {thing}." for thing in EVERYDAY], self._toolbox.siglip, self._library.cache
+        ).mean(axis=0)
 
     def _by_text(self, phrase: str, among: np.ndarray) -> tuple[set[int], set[int]]:
         """The photos whose text names the phrase, and those whose text hints at it."""
@@ -146,8 +185,12 @@ class SubjectOdds:
         return among[np.isin(among, list(self._library.with_words(phrase, fields)))].tolist()
 
     def _ask(self, model: Blip | SmolVLM, phrase: str, photo: Photo) -> float:
-        yes = chance_of_yes(model, self._library.picture(photo), f"Is this a photo of {phrase}?", self._library.cache)
-        return math.log((yes + 1e-3) / (1 - yes + 1e-3))
+        question = f"Can you see {phrase} in the picture?"
+        return _logit(chance_of_yes(model, self._library.picture(photo), question, self._library.cache))
+
+
+def _logit(chance: float) -> float:
+    return math.log((chance + 1e-3) / (1 - chance + 1e-3))
 
 
 def _names(photo: Photo, phrase: str) -> bool:

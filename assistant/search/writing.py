@@ -12,9 +12,8 @@ from albums.indexing.embedding import TextEncoder
 from albums.indexing.passes import Pass, run_pass
 from albums.library import Library
 from assistant.documents.extraction import fitted
-from assistant.language.spelling import is_ordinary
 from assistant.readers.words import keywords
-from pretrained.english import gist, singular
+from pretrained.english import gist, is_ordinary, singular
 from pretrained.words import fold, spaced
 from pretrained.writing import WRITTEN_THINGS
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pretrained.english import content_words, plural, singular, with_article, with_ing
+from pretrained.english import content_words, head_noun, plural, singular, with_article, with_ing
 
 
 @pytest.mark.parametrize(
@@ -25,3 +25,8 @@ def test_forms():
 @given(st.text())
 def test_any_text_gives_whole_words(text):
     assert all(word and " " not in word for word in content_words(text))
+
+
+def test_head_nouns():
+    phrases = ["a large green train standing at a platform", "red baseball caps", "dog on a sofa", "a tall building"]
+    assert list(map(head_noun, phrases)) == ["train", "caps", "dog", "building"]

@@ -17,6 +17,7 @@ SIZES = (1000, 100_000)
 class Part(StrEnum):
     INDEX = auto()
     SCALE = auto()
+    FACES = auto()
     ANSWERS = auto()
     PARITY = auto()
 
@@ -29,7 +30,10 @@ def bench(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a figure.")] = False,
 ) -> None:
-    """Measure speed and memory, each beside its baseline. Your library is not touched."""
+    """Measure speed and memory.
+
+    Each figure stands beside its baseline. Your library is not touched.
+    """
     from assistant.evaluation.speed.run import measure
 
     originals = sorted(path for path in photos.rglob("*") if path.suffix.lower() in (".jpg", ".jpeg")) if photos else []
@@ -40,6 +44,6 @@ def bench(
             say_json(asdict(figure))
         elif figure.baseline:
             beside = f"{figure.value / figure.baseline:.2f} × {figure.against} ({figure.baseline:.3f} {figure.unit})"
-            say(f"{figure.work:42}{figure.value:8.3f} {figure.unit:3} {beside}")
+            say(f"{figure.work:60}{figure.value:8.3f} {figure.unit:3} {beside}")
         else:
-            say(f"{figure.work:42}{figure.value:8.3f} {figure.unit}")
+            say(f"{figure.work:60}{figure.value:8.3f} {figure.unit}")

@@ -12,7 +12,7 @@ from assistant.wording import say_photo, say_second
 from pretrained.errors import LookbackError
 from ui.cli.home import ReaderOption, open_assistant
 from ui.cli.terminal import progress_bars, remark, say, say_json
-from ui.replies import surely
+from ui.replies import as_json, surely
 
 PHOTOS_LISTED = 10
 
@@ -44,12 +44,12 @@ def serve(
 
 def ask(
     question: Annotated[str | None, typer.Argument(help="Without it, messages are read from standard input.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a reply.")] = False,
+    in_json: Annotated[bool, typer.Option("--json", help="One JSON object a reply.")] = False,
     reader: ReaderOption = None,
 ) -> None:
     """Answer a question, or converse: a message a line, and an empty line to start afresh."""
     assistant = open_assistant(reader)
-    show = _show_json if as_json else _show
+    show = _show_json if in_json else _show
     conversation = assistant.conversation()
     if question is not None:
         show(conversation.say(question))
@@ -63,19 +63,18 @@ def ask(
         show(surely(functools.partial(conversation.say, line.strip())))
 
 
+def mcp() -> None:
+    """Serve the library to another assistant, over standard input and output.
+
+    It speaks the Model Context Protocol, and only reads.
+    """
+    from ui.mcp import server_for
+
+    server_for(open_assistant()).run()
+
+
 def _show_json(answer: Answer) -> None:
-    say_json(
-        {
-            "text": answer.text,
-            "value": answer.value,
-            "photos": [str(photo.paths[0]) for photo in answer.photos],
-            "moments": [{"path": str(path), "second": second} for path, second in answer.moments],
-            "look": answer.look,
-            "near": [str(photo.paths[0]) for photo in answer.near],
-            "reading": answer.reading,
-            "reasons": [reason.sentence for reason in answer.reasons],
-        }
-    )
+    say_json(as_json(answer))
 
 
 def _show(answer: Answer) -> None:

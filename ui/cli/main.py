@@ -26,6 +26,7 @@ for command in (
     chat_commands.serve,
     library_commands.index,
     chat_commands.ask,
+    chat_commands.mcp,
     library_commands.photos,
     library_commands.status,
     library_commands.corrections,
@@ -53,3 +54,7 @@ def main() -> None:
     except (LookbackError, OSError) as error:
         remark(f"lookback: {error}")
         sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -9,12 +9,12 @@ from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
+from albums import face_editing
 from albums.corrections import Correction
 from albums.file_transfer import copy_in
 from albums.files.disk import true_path
 from albums.indexing.indexer import add_folder
 from albums.library import Library
-from albums.people import editing
 from assistant.teaching import describe
 from assistant.wording import plural
 from pretrained.errors import LookbackError
@@ -65,12 +65,12 @@ def changes(library: Library, is_local: bool) -> APIRouter:
     @router.post("/people")
     def people(change: Change) -> None:
         acts: dict[str, Callable[[], None]] = {
-            "name": lambda: editing.name_person(library, change.id, change.text),
-            "merge": lambda: editing.merge(library, change.ids),
-            "hide": lambda: editing.hide(library, change.ids),
-            "show": lambda: editing.show_again(library, change.id),
-            "confirm": lambda: editing.name_faces(library, change.ids, change.text),
-            "refuse": lambda: editing.refuse(library, change.ids, change.text),
+            "name": lambda: face_editing.name_person(library, change.id, change.text),
+            "merge": lambda: face_editing.merge(library, change.ids),
+            "hide": lambda: face_editing.hide(library, change.ids),
+            "show": lambda: face_editing.show_again(library, change.id),
+            "confirm": lambda: face_editing.name_faces(library, change.ids, change.text),
+            "refuse": lambda: face_editing.refuse(library, change.ids, change.text),
         }
         acts[change.act]()
 

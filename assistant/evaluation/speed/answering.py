@@ -10,7 +10,7 @@ from statistics import fmean
 
 from PIL import Image
 
-from assistant.evaluation.speed.measuring import peak_gigabytes, seconds
+from assistant.evaluation.speed.measuring import gigabytes_now, peak_gigabytes, seconds
 from pretrained import hub, names
 from pretrained.steps import Stopped, followed_by
 
@@ -58,8 +58,11 @@ def serve(home: Path, photos: Sequence[Path], prepared: bool) -> dict[str, float
         conversation = assistant.conversation()
         conversation.say(question)
         times["follow-up"] += [seconds(functools.partial(conversation.say, each)) for each in follow_ups]
+    assistant.toolbox.extractor.marks("What is it?", "It is in memory too.")
+    assistant.rest()
+    idle = gigabytes_now()
     assistant.library.forget(photos[0].parent)
-    return {**{name: fmean(each) for name, each in times.items()}, "memory": peak_gigabytes()}
+    return {**{name: fmean(each) for name, each in times.items()}, "memory": peak_gigabytes(), "idle": idle}
 
 
 def _prepare_for(pause: float, prepare: Callable[[], None]) -> None:

@@ -9,11 +9,12 @@ import numpy as np
 from PIL import Image
 
 from albums.indexing.indexer import index_folder
-from albums.indexing.lineup import search_passes
+from albums.indexing.lineup import every_pass, search_passes
 from albums.indexing.progress import CAPTIONS, LOOKING, Progress
 from albums.library import Library
 from assistant.evaluation.speed.measuring import distinct_copies, peak_gigabytes, seconds
 from pretrained import hub, names
+from pretrained.errors import LookbackError
 from pretrained.lazy_encoders import encoders
 
 INDEXED, STOCK, STOCK_BATCH = 128, 24, 8
@@ -53,6 +54,18 @@ def index(originals: Sequence[Path], scratch: Path) -> dict[str, float]:
     start = time.perf_counter()
     whole = seconds(lambda: index_folder(library, scratch / "photos", passes, note))
     return {"photo": whole / INDEXED, "whole": whole, "metadata": reached[0] - start, "memory": peak_gigabytes()}
+
+
+def every_step(originals: Sequence[Path], scratch: Path) -> dict[str, float]:
+    """With faces and text too. It fails where there are no face models, rather than leave them out."""
+    library = Library(scratch / "every")
+    passes = every_pass(library.cache)
+    distinct_copies(originals, scratch / "every first", 8)
+    index_folder(library, scratch / "every first", passes, lambda progress: None)
+    if problem := library.faces.problem():
+        raise LookbackError(f"{problem} Or set LOOKBACK_FACE_MODEL.")
+    distinct_copies(originals, scratch / "every photo", INDEXED)
+    return {"photo": seconds(lambda: index_folder(library, scratch / "every photo", passes, lambda at: None)) / INDEXED}
 
 
 def rescan(scratch: Path) -> dict[str, float]:

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from assistant.evaluation.speed import answering, indexing, parity, scale
+from assistant.evaluation.speed import answering, faces, indexing, parity, scale
 from assistant.evaluation.speed.measuring import sample_photos
 from pretrained import hub, names
 
 T = TypeVar("T")
 
 SERVED = 100_000
+FACES = (20_000, 100_000)
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ def measure(originals: Sequence[Path], parts: Collection[str], sizes: Sequence[i
             yield from _indexing(originals or samples, scratch)
         if "scale" in parts:
             yield from _scale(sizes, scratch)
+        if "faces" in parts:
+            yield from _faces(scratch)
         if "answers" in parts:
             yield from _answers(samples, scratch)
         if "parity" in parts:
@@ -53,6 +56,8 @@ def _indexing(originals: Sequence[Path], scratch: Path) -> Iterator[Figure]:
     yield Figure("Index a photo", own["photo"], "s", stock["photo"], "stock SigLIP loop")
     yield Figure("Dates and places usable", own["metadata"], "s", own["whole"], "full indexing")
     yield Figure("Memory, indexing", own["memory"], "GB")
+    every = _apart(indexing.every_step, originals, scratch)
+    yield Figure("Every pass on a photo", every["photo"], "s", stock["photo"], "stock SigLIP loop")
     again = _apart(indexing.rescan, scratch)
     yield Figure(f"Rescan {indexing.RESCANNED:,} files", again["rescan"], "s", again["walk"], "walk with stat")
 
@@ -61,11 +66,21 @@ def _scale(sizes: Sequence[int], scratch: Path) -> Iterator[Figure]:
     smallest: dict[str, float] = {}
     for size in sorted(sizes):
         found = _apart(scale.build, scratch / "scale", size) | _apart(scale.ask, scratch / "scale")
+        cold = scale.cold_start(scratch / "scale")
         shutil.rmtree(scratch / "scale")
-        for name, unit in (("start-up", "s"), ("question", "s"), ("slowest", "s"), ("memory", "GB"), ("disk", "GB")):
+        yield Figure(f"{size:,} photos: a cold “lookback ask”", cold["ask"], "s", cold["torch"], "import torch")
+        for name in found:
+            unit = "GB" if name in ("memory", "disk") else "s"
             against = f"{min(sizes):,} photos" if smallest else ""
             yield Figure(f"{size:,} photos: {name}", found[name], unit, smallest.get(name), against)
         smallest = smallest or found
+
+
+def _faces(scratch: Path) -> Iterator[Figure]:
+    few, many = (_apart(faces.group, scratch / f"faces {size}", size) for size in FACES)
+    for name, work in (("all", "Group"), ("added", f"Add {faces.ADDED} to"), ("memory", "Memory for")):
+        unit = "GB" if name == "memory" else "s"
+        yield Figure(f"{work} {FACES[1]:,} faces", many[name], unit, few[name], f"{FACES[0]:,} faces")
 
 
 def _answers(samples: Sequence[Path], scratch: Path) -> Iterator[Figure]:
@@ -74,8 +89,10 @@ def _answers(samples: Sequence[Path], scratch: Path) -> Iterator[Figure]:
     cold, ready = (_apart(answering.serve, scratch / "served", samples, prepared) for prepared in (False, True))
     yield Figure("A visual question", (cold["first"] + ready["first"]) / 2, "s", stock, "stock BLIP")
     yield Figure("A follow-up", (cold["follow-up"] + ready["follow-up"]) / 2, "s", stock, "stock BLIP")
-    yield Figure("That's wrong", ready["wrong"], "s", cold["wrong"], "nothing prepared")
+    yield Figure("That's wrong, with nothing prepared", cold["wrong"], "s", stock, "stock BLIP")
+    yield Figure("That's wrong, after ten seconds", ready["wrong"], "s", cold["wrong"], "nothing prepared")
     yield Figure(f"Memory, serving {SERVED:,} photos", max(cold["memory"], ready["memory"]), "GB")
+    yield Figure("Memory, once idle", max(cold["idle"], ready["idle"]), "GB")
 
 
 def _apart(work: Callable[..., T], *arguments: Any) -> T:

@@ -1,6 +1,9 @@
 """Questions that need no second check, on synthetic libraries."""
 
 import functools
+import os
+import subprocess
+import sys
 from pathlib import Path
 from statistics import fmean
 
@@ -27,6 +30,16 @@ QUESTIONS = (
     "Where were we in January 2000?",
     "Show me photos from Oslo",
 )
+OF_EVERY_PHOTO = (
+    "How many photos do I have?",
+    "Which countries have I been to?",
+    "In which year did I take the most photos?",
+    "Photos per month",
+    "When was my longest trip?",
+    "Show me all my photos",
+    "Thanks",
+)
+COLD = "When was I in Oslo?"
 SPREAD, PLANTED = 0.005, 0.25
 
 
@@ -65,4 +78,18 @@ def ask(home: Path) -> dict[str, float]:
 
     start_up = seconds(start)
     times = [seconds(functools.partial(answer, question)) for question in QUESTIONS]
-    return {"start-up": start_up, "question": fmean(times), "slowest": max(times), "memory": peak_gigabytes()}
+    conversation = opened[0].conversation()
+    whole = {question: seconds(functools.partial(conversation.say, question)) for question in OF_EVERY_PHOTO}
+    return {**whole, "start-up": start_up, "question": fmean(times), "slowest": max(times), "memory": peak_gigabytes()}
+
+
+def cold_start(home: Path) -> dict[str, float]:
+    """The best of three processes each."""
+
+    def best(*arguments: str) -> float:
+        command, variables = [sys.executable, *arguments], os.environ | {"LOOKBACK_HOME": str(home)}
+        return min(
+            seconds(lambda: subprocess.run(command, env=variables, check=True, capture_output=True)) for _ in range(3)
+        )
+
+    return {"ask": best("-m", "ui.cli.main", "ask", COLD), "torch": best("-c", "import torch")}

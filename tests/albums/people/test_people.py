@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from albums import face_editing
 from albums.library import Library
-from albums.people import editing
 from albums.people.grouping import Crowd, grouped
 from pretrained.faces import Likeness
 from tests.albums.making import by_name, names, traces, unit, xmp_of
@@ -36,7 +36,7 @@ def test_groups_come_commonest_first_and_have_no_names(family):
 
 
 def test_one_named_face_names_the_others_and_later_ones_until_it_is_undone(family, folder):
-    editing.name_faces(family, [face(family, "2.jpg").id], "Anna")
+    face_editing.name_faces(family, [face(family, "2.jpg").id], "Anna")
     portrait(folder / "7.jpg", "br")
     index_faces(family, folder)
     assert showing(family, "Anna") == ["1.jpg", "2.jpg", "3.jpg", "7.jpg"]
@@ -45,8 +45,8 @@ def test_one_named_face_names_the_others_and_later_ones_until_it_is_undone(famil
 
 
 def test_a_refusal_outlasts_new_photos(family, folder):
-    editing.name_person(family, face(family, "2.jpg").person, "Anna")
-    editing.refuse(family, [face(family, "1.jpg").id])
+    face_editing.name_person(family, face(family, "2.jpg").person, "Anna")
+    face_editing.refuse(family, [face(family, "1.jpg").id])
     portrait(folder / "7.jpg", "r")
     index_faces(family, folder)
     assert showing(family, "Anna") == ["2.jpg", "3.jpg", "7.jpg"]
@@ -55,32 +55,32 @@ def test_a_refusal_outlasts_new_photos(family, folder):
 
 
 def test_another_name_takes_one_face_out_of_its_group(family):
-    editing.name_person(family, face(family, "2.jpg").person, "Anna")
-    editing.name_faces(family, [face(family, "2.jpg").id], "Eva")
+    face_editing.name_person(family, face(family, "2.jpg").person, "Anna")
+    face_editing.name_faces(family, [face(family, "2.jpg").id], "Eva")
     assert (showing(family, "Anna"), showing(family, "Eva")) == (["1.jpg", "3.jpg"], ["2.jpg"])
 
 
 def test_likely_matches_are_offered_and_confirmed_or_refused(family):
-    editing.name_person(family, face(family, "2.jpg").person, "Anna")
+    face_editing.name_person(family, face(family, "2.jpg").person, "Anna")
     (likely,) = family.faces.likely("Anna")
-    editing.refuse(family, [likely.id], "Anna")
+    face_editing.refuse(family, [likely.id], "Anna")
     assert family.faces.likely("Anna") == []
-    editing.name_faces(family, [likely.id], "Anna")
+    face_editing.name_faces(family, [likely.id], "Anna")
     assert len(showing(family, "Anna")) == 5
 
 
 def test_merging_renaming_and_hiding(family):
-    editing.merge(family, [face(family, name).person for name in ("2.jpg", "5.jpg")])
-    editing.name_person(family, face(family, "6.jpg").person, "Ana")
+    face_editing.merge(family, [face(family, name).person for name in ("2.jpg", "5.jpg")])
+    face_editing.name_person(family, face(family, "6.jpg").person, "Ana")
     family.corrections.add("relation", [], "wife: Ana")
-    editing.name_person(family, face(family, "6.jpg").person, "Anna")
-    editing.hide(family, [green := face(family, "3.jpg").person])
+    face_editing.name_person(family, face(family, "6.jpg").person, "Anna")
+    face_editing.hide(family, [green := face(family, "3.jpg").person])
     assert [(each.name, each.photos, each.is_hidden) for each in family.faces.people()] == [
         ("Anna", 5, 0),
         (None, 2, 1),
     ]
     assert (family.people(), family.corrections.facts("relation")) == (["Anna"], [("wife", "Anna")])
-    editing.show_again(family, green)
+    face_editing.show_again(family, green)
     assert not face(family, "3.jpg").is_hidden
 
 
@@ -91,7 +91,7 @@ def test_a_region_from_another_program_seeds_a_name(family, folder):
 
 
 def test_names_outlast_a_new_model_and_a_rebuilt_index(family, folder):
-    editing.name_faces(family, [face(family, "3.jpg", 1).id], "Anna")
+    face_editing.name_faces(family, [face(family, "3.jpg", 1).id], "Anna")
     index_faces(family, folder, StripeFaces("newer"))
     assert showing(family, "Anna") == ["1.jpg", "2.jpg", "3.jpg"]
     family.store.close()
@@ -104,13 +104,13 @@ def test_names_outlast_a_new_model_and_a_rebuilt_index(family, folder):
 def test_excluding_the_named_face_takes_the_name_away(family, folder):
     portrait(folder / "private" / "7.jpg", "r")
     index_faces(family, folder)
-    editing.name_faces(family, [face(family, "7.jpg").id], "Zebedee")
+    face_editing.name_faces(family, [face(family, "7.jpg").id], "Zebedee")
     family.exclude(folder / "private")
     assert family.people() == [] and traces(family, "Zebedee") == []
 
 
 def test_turning_faces_off_erases_them_and_keeps_what_was_said(family, monkeypatch):
-    editing.name_faces(family, [face(family, "2.jpg").id], "Anna")
+    face_editing.name_faces(family, [face(family, "2.jpg").id], "Anna")
     monkeypatch.setenv("LOOKBACK_FACE_MODEL", "off")
     library = Library(family.home)
     assert not library.store.value("SELECT count(*) FROM faces") and showing(library, "Anna") == ["2.jpg"]

@@ -142,3 +142,7 @@ def test_look_alikes_never_supply_an_answer(tmp_path, monkeypatch):
 
 def test_an_overlong_message_is_refused_before_it_is_tagged(scripted):
     assert "too long" in scripted.conversation().say("dog " * 200).text
+
+
+def test_a_small_thing_is_looked_for_closely_before_it_is_denied(say):
+    assert say("when | When did we see [see a collar]?").value == "2018-03-04"
