@@ -16,7 +16,8 @@ from pretrained.errors import LookbackError
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Day = Annotated[str, StringConstraints(pattern=r"^\d{4}(-\d\d){0,2}$")]
 Grouped = Literal[
-    "day", "weekday", "month", "year", "event", "trip", "town", "region", "country", "continent", "person", "camera", "album"
+    "day", "weekday", "month", "year", "event", "trip", "town", "region", "country", "continent", "person", "camera",
+    "album",
 ]  # fmt: skip
 Ordered = Literal["relevance", "time", "count", "length", "latitude", "longitude", "altitude", "distance", "rating"]
 
@@ -101,7 +102,7 @@ def _filters(query: Query, names: Names) -> list[Filter]:
         filters.append(During((days,), ""))
     among = {"weekday": map(WEEKDAYS.index, query.weekdays), "kind": [query.kind], "favourite": [query.favourite]}
     for facet, wanted in among.items():
-        if values := tuple(each for each in wanted if each is not None):  # type: ignore[attr-defined]
+        if values := tuple(each for each in wanted if each is not None):
             filters.append(Has(Condition(facet, "among", values), facet))
     named_by = {"album": query.album, "camera": query.camera}
     return filters + [Has(Condition(facet, "contains", (words,)), words) for facet, words in named_by.items() if words]
