@@ -28,8 +28,8 @@ def read_splits(folder: Path) -> Splits:
         given, test = (memexqa.load(folder, split).cases for split in ("train", "test"))
         if len(given) >= FEW_QUESTIONS:
             return Splits(*_held_out(given), test)
-        tested = {case.group for case in test}
-        made = generate([(user, album) for user, album in memexqa.albums(folder) if user not in tested])
+        held_out = {case.group for case in (*given, *test)}
+        made = generate([(user, album) for user, album in memexqa.albums(folder) if user not in held_out])
         return Splits(made, given, test) if made else Splits(*_held_out(given), test)
     if download.find_all(visual7w.OFFICIAL_NAMES, "dataset.json"):
         splits = (visual7w.load(folder, split).cases for split in ("train", "val", "test"))

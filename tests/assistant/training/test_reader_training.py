@@ -97,16 +97,18 @@ def test_each_official_layout_is_recognised(tmp_path):
         read_splits(tmp_path / "vqa" / "images")
 
 
-def test_questions_are_made_from_the_albums_of_users_outside_the_test(tmp_path):
+def test_questions_are_made_from_the_albums_of_users_outside_val_and_test(tmp_path):
     def more_albums(albums):
         for album in albums:
             album["flickr_user_id"] = "someone"
         albums += [
-            albums[0] | {"album_id": day, "album_when": f"on May {day} 20{day}", "flickr_user_id": "other"}
-            for day in range(10, 15)
+            albums[0] | {"album_id": day, "album_when": f"on May {day} 20{day}", "flickr_user_id": user}
+            for user, days in (("other", range(10, 15)), ("validating", range(15, 20)))
+            for day in days
         ]
 
     downloads.edit(downloads.memexqa(tmp_path) / "album_info.json", more_albums)
+    downloads.edit(tmp_path / "qas.json", lambda questions: questions[-1].update(flickr_user_id="validating"))
 
     made = read_splits(tmp_path).train
 
