@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from assistant.reader import Details, Exhibit
-from assistant.readers.networks.network import GRID, PHOTO_SIZE, REGION_SIZE, WORD_SIZE, Batch, Sight, Words
+from assistant.readers.networks.network import GRID, PHOTO_SIZE, REGION_SIZE, WORD_SIZE, Batch, Meanings, Sight, Words
 from assistant.toolbox import Toolbox
 from pretrained.device import device
 from pretrained.lazy_image import LazyImage
@@ -20,6 +20,7 @@ from scene_graph.vocabulary import KINDS
 REGIONS = 36
 MOST_WORDS = 32
 TEXTS_KEPT = 100_000  # about 600 MB; MiniLM is quick enough to redo the rest
+TEXT_CHANNELS = len(Details._fields) + 1  # the last is for any other text, such as tags
 _PARTS = {Sight.ALBUM: (0, 0), Sight.GRID: (GRID**2, PHOTO_SIZE), Sight.REGIONS: (REGIONS, REGION_SIZE)}
 
 
@@ -38,11 +39,12 @@ class Features:
     def batch(self, examples: Sequence[Example], sight: Sight) -> Batch:
         """An example with fewer options than another is filled up with blank ones."""
         most = max(1, *(len(example.options) for example in examples))
-        options = [text for each in examples for text in [*each.options, *[""] * (most - len(each.options))]]
-        steps, channels = max(len(example.exhibits) for example in examples), len(Details._fields)
+        examples = [each._replace(options=[*each.options, *[""] * (most - len(each.options))]) for each in examples]
+        steps = max(len(example.exhibits) for example in examples)
         photos = np.zeros((len(examples), steps, PHOTO_SIZE), np.float32)
         parts = np.zeros((len(examples), *_PARTS[sight]), np.float16)
-        texts = np.zeros((len(examples), channels, steps, WORD_SIZE), np.float32)
+        texts = np.full((len(examples), TEXT_CHANNELS, steps), "", object)
+        asked = np.full((len(examples), 1 + 2 * most), "", object)
         for row, example in enumerate(examples):
             for step, exhibit in enumerate(example.exhibits):
                 if exhibit.picture and sight is not Sight.ALBUM:
@@ -50,11 +52,20 @@ class Features:
                 if exhibit.picture and sight is not Sight.REGIONS:
                     photos[row, step] = self.whole(exhibit.picture)
             if sight is Sight.ALBUM:
-                texts[row, :, : len(example.exhibits)] = self._details(example.exhibits)
-        whole, pieces, written = (torch.from_numpy(each).to(device()).float() for each in (photos, parts, texts))
-        present = torch.cat([written.any(-1), whole.any(-1)[:, None]], dim=1)
+                texts[row, :, : len(example.exhibits)] = np.array([*map(_channels, example.exhibits)], object).T
+            if any(texts[row].flat):
+                question, _, options = example
+                asked[row] = [question, *options, *(f"{question} {option}" for option in options)]
+        arrays = (photos, parts, self._sentence_vectors(texts), self._sentence_vectors(asked))
+        whole, pieces, written, meant = (torch.from_numpy(each).to(device()).float() for each in arrays)
         return Batch(
-            self.words([each.question for each in examples]), self.words(options), whole, pieces, written, present
+            question=self.words([each.question for each in examples]),
+            options=self.words([option for each in examples for option in each.options]),
+            photos=whole,
+            parts=pieces,
+            texts=written,
+            present=torch.cat([torch.from_numpy(texts != "").to(device()), whole.any(-1)[:, None]], dim=1),
+            meanings=Meanings(*meant.split([1, most, most], dim=1)),
         )
 
     def words(self, texts: Sequence[str]) -> Words:
@@ -77,11 +88,13 @@ class Features:
         recipe = json.dumps([detector.name, REGIONS, len(KINDS)])
         return cache.remember_array(picture.digest, recipe, lambda: detector.best_regions(picture, [*KINDS], REGIONS))
 
-    def _details(self, exhibits: Sequence[Exhibit]) -> np.ndarray:
-        """(channels, exhibits, 384), zero where a channel is empty."""
-        texts = np.array([exhibit.details for exhibit in exhibits], object).T
+    def _sentence_vectors(self, texts: np.ndarray) -> np.ndarray:
+        """(…, 384), zero for an empty text."""
         vectors = np.zeros((*texts.shape, WORD_SIZE), np.float32)
         if written := texts[texts != ""].tolist():
-            # Unit vectors are made as long as a word's.
-            vectors[texts != ""] = 6 * np.stack(self._sentences.remember_all(written, self._toolbox.minilm.embed_texts))
+            vectors[texts != ""] = self._sentences.remember_all(written, self._toolbox.minilm.embed_texts)
         return vectors
+
+
+def _channels(exhibit: Exhibit) -> list[str]:
+    return [*exhibit.details, " ".join(text for text in exhibit.texts if text not in exhibit.details)]

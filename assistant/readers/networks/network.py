@@ -30,13 +30,22 @@ class Words(NamedTuple):
     real: Tensor  # (texts, M), false at padding
 
 
+class Meanings(NamedTuple):
+    """MiniLM's unit vectors of whole texts."""
+
+    question: Tensor  # (B, 1, 384)
+    options: Tensor  # (B, O, 384)
+    statements: Tensor  # (B, O, 384): the question followed by each option
+
+
 class Batch(NamedTuple):
     question: Words
     options: Words  # B × O texts
     photos: Tensor  # (B, T, 768); T is 1 unless the network sees albums
     parts: Tensor  # (B, N, size): patches, or regions whose last four numbers are their box
-    texts: Tensor  # (B, K - 1, T, 384)
+    texts: Tensor  # (B, K - 1, T, 384), unit vectors
     present: Tensor  # (B, K, T), false where a channel has nothing; the last channel is the pixels
+    meanings: Meanings  # zeros, unless there are texts to compare them with
 
 
 class Verdict(NamedTuple):

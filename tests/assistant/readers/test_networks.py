@@ -10,9 +10,29 @@ from assistant.readers.networks import abc_cnn, fvta, memory, msgn
 from assistant.readers.networks.features import Example, Features
 from assistant.readers.networks.network import WIDTH
 from assistant.readers.networks.trained import NETWORKS
-from tests.colour_models import colour_toolbox, picture
+from tests.colour_models import BagOfWords, colour_toolbox, picture
 
 VARIANTS = [(name, ablation) for name, network in NETWORKS.items() for ablation in ("", *network.ablations)]
+ALBUM = [
+    Exhibit(picture(colour), (date, caption, tags), details=Details(date=date, caption=caption))
+    for colour, date, caption, tags in (
+        ("red", "May 2007", "the lion roared", "zoo"),
+        ("blue", "June 2008", "the band played", "band play loud jazz"),
+    )
+]
+
+
+def judge(network, folder, question, options):
+    return network.eval()(Features(colour_toolbox(folder)).batch([Example(question, ALBUM, options)], network.sight))
+
+
+def randomised(network):
+    """So that the weights which start at zero count too."""
+    torch.manual_seed(0)
+    for weight in network.parameters():
+        if not weight.any():
+            weight.normal_(std=0.05)
+    return network
 
 
 def widened(rows):
@@ -37,22 +57,52 @@ def test_fvta_correlates_steps_within_the_window_over_all_channels():
 
     correlation = network.correlation(context, widened([[0.05]]))[0]
 
-    assert correlation[0, 1].item() == pytest.approx(math.tanh(0.02 + 0.05 + 0.2 + 0.05))
+    assert correlation[0, 1].item() == pytest.approx(math.tanh(fvta.DAMPING * (0.02 + 0.05 + 0.2 + 0.05)))
     assert correlation[0, 2] == 0
 
 
-@torch.no_grad()
 def test_fvta_attends_within_and_then_across_sequences():
+    kernel = torch.tensor([[3.0, 1], [2, 9], [9, 9]]).log()
+    present = torch.tensor([[True, True], [True, False], [False, False]])
+
+    within, across = fvta.focal_attention(kernel, present)
+
+    assert within.flatten().tolist() == pytest.approx([0.75, 0.25, 1, 0, 0, 0])
+    assert across.flatten().tolist() == pytest.approx([0.6, 0.4, 0])
+
+
+@pytest.mark.parametrize("ablation", ["", "no-time"])
+@torch.no_grad()
+def test_untrained_fvta_rates_options_by_their_best_cosine(tmp_path, ablation):
+    question, options = "what did the band play", ["polka", "loud jazz", "chess", "zoo"]
+    texts = [text for exhibit in ALBUM for text in exhibit.texts]
+    cosines = BagOfWords().embed_texts([f"{question} {each}" for each in options]) @ BagOfWords().embed_texts(texts).T
+
+    verdict = judge(fvta.Fvta(1, ablation), tmp_path, question, options)
+
+    assert verdict.options[0].tolist() == pytest.approx(fvta.LOGITS_PER_COSINE * cosines.max(axis=1), abs=1e-4)
+    assert verdict.options.argmax() == 1
+
+
+@torch.no_grad()
+def test_fvta_can_answer_from_the_date_of_the_photo_whose_caption_matches(tmp_path):
     network = fvta.Fvta(1)
-    network.w_s.copy_(torch.cat([torch.ones(WIDTH), torch.zeros(WIDTH)]))
-    focal, present = widened([[[[1], [0]], [[2], [9]]]]), torch.tensor([[[True, True], [True, False]]])
+    network.by_option.turn.fill_(0.2)
+    network.by_photo.turn.fill_(0.2)
 
-    h, within = network.attend(focal, present, widened([[[1], [0.5]]]), torch.tensor([[True, True]]))
+    for question, meant in (("when did the lion roar", 0), ("when did the band play", 1)):
+        verdict = judge(network, tmp_path, question, ["May 2007", "June 2008"])
+        assert verdict.options.argmax() == verdict.attention.argmax() == meant
 
-    one, two = math.exp(math.tanh(1)), math.exp(math.tanh(2))
-    share = 1 / (1 + one**-fvta.SHARPNESS)
-    assert within[0].flatten().tolist() == pytest.approx([share, 1 - share, 1, 0], abs=1e-6)
-    assert h[0, 0].item() == pytest.approx((one * share + two * 2) / (one + two))
+
+@torch.no_grad()
+def test_fvta_proposes_and_finds_evidence_without_seeing_the_options(tmp_path):
+    network = randomised(fvta.Fvta(3))
+
+    one, other = (judge(network, tmp_path, "what did we see", options) for options in (["lion"], ["band", "chess"]))
+
+    assert torch.allclose(one.answers, other.answers, atol=1e-5)
+    assert torch.allclose(one.attention, other.attention, atol=1e-5)
 
 
 @torch.no_grad()
@@ -101,7 +151,7 @@ def test_abc_cnn_convolves_each_image_with_its_own_kernel():
 @pytest.mark.parametrize(("name", "ablation"), VARIANTS)
 @torch.no_grad()
 def test_padding_changes_nothing(tmp_path, name, ablation):
-    network, features = NETWORKS[name](5, ablation).eval(), Features(colour_toolbox(tmp_path))
+    network, features = randomised(NETWORKS[name](5, ablation)).eval(), Features(colour_toolbox(tmp_path))
     exhibits = [Exhibit(picture(colour), details=Details(caption=colour)) for colour in ("red", "green", "blue", "red")]
     few, many = (2, 4) if name == "fvta" else (1, 1)
     short = Example("what colour", exhibits[:few], ["red", "blue"])
