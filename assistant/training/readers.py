@@ -45,7 +45,8 @@ def train(
     pupil = _Pupil(NETWORKS[name](len(answers), ablation).to(device()), answers, features)
     pupil.cache_features([*splits.train, *splits.val, *splits.test], on_progress)
     pupil.calibrate(chance.sample(splits.train, min(CALIBRATION_CASES, len(splits.train))))
-    lesson = json.dumps([name, ablation, EPOCHS, [(case.question, case.answer) for case in splits.train]])
+    layers = list(pupil.network.state_dict())  # another version's checkpoint would not load
+    lesson = json.dumps([name, ablation, layers, EPOCHS, [(case.question, case.answer) for case in splits.train]])
     fit(
         pupil.network,
         [_batches(chance.sample(splits.train, len(splits.train))) for _ in range(EPOCHS)],

@@ -33,9 +33,16 @@ class TrainedReader:
                 notes = file.metadata()
             self.name, self._answers = notes["network"], json.loads(notes["answers"])
             self._network = NETWORKS[self.name](len(self._answers), notes["ablation"])
-            self._network.load_state_dict(load_file(weights))
+            state = load_file(weights)
         except (SafetensorError, KeyError, TypeError, RuntimeError) as error:
             raise LookbackError(f"{weights} is not a reader that “lookback train” wrote.") from error
+        try:
+            self._network.load_state_dict(state)
+        except RuntimeError as error:
+            raise LookbackError(
+                f"{weights} was trained by another version of Lookback, whose {self.name} differs. "
+                f"Train it again with “lookback train {self.name} DIR”."
+            ) from error
         self._network.to(device()).eval()
         self._features = features
         self.sees_albums = self._network.sight is Sight.ALBUM

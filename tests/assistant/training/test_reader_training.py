@@ -7,6 +7,7 @@ from assistant.readers.choice import choose, trained_weights
 from assistant.readers.networks.features import Features
 from assistant.readers.networks.trained import NETWORKS
 from assistant.training import readers
+from assistant.training.loop import save_weights
 from assistant.training.reader_data import Splits, read_splits
 from pretrained.errors import LookbackError
 from tests import downloads
@@ -79,6 +80,15 @@ def test_an_untrained_reader_gets_its_command_and_a_wrong_ablation_the_list(trai
         choose("msgn", toolbox, tmp_path)
     with pytest.raises(LookbackError, match="no-time"):
         train("fvta", ablation="grid")
+
+
+def test_weights_of_another_version_get_the_command_to_train_again(toolbox, tmp_path):
+    earlier = NETWORKS["fvta"](1)
+    del earlier.by_photo
+    save_weights(earlier, trained_weights(tmp_path, "fvta"), {"network": "fvta", "ablation": "", "answers": '["a"]'})
+
+    with pytest.raises(LookbackError, match="Train it again with “lookback train fvta DIR”"):
+        choose("fvta", toolbox, tmp_path)
 
 
 def test_each_official_layout_is_recognised(tmp_path):
