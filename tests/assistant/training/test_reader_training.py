@@ -1,12 +1,15 @@
+from datetime import date
+
 import pytest
 from safetensors.torch import load_file
 
 from assistant.evaluation.benchmarks.benchmark import Case, Source
-from assistant.reader import Exhibit
+from assistant.reader import Details, Exhibit
 from assistant.readers.choice import choose, trained_weights
 from assistant.readers.networks.features import Features
 from assistant.readers.networks.trained import NETWORKS
 from assistant.training import readers
+from assistant.training.album_questions import generate
 from assistant.training.loop import save_weights
 from assistant.training.reader_data import Splits, read_splits
 from pretrained.errors import LookbackError
@@ -126,3 +129,50 @@ def test_questions_are_made_from_the_albums_of_users_outside_val_and_test(tmp_pa
     for case in (case for case in made if case.type == "when"):
         assert len(set(case.options)) == 4
         assert all(case.sources[at].details.date.endswith(case.answer[-4:]) for at in case.evidence)
+
+
+@pytest.fixture(scope="module")
+def made():
+    """From four users with five albums each, one a year. Some things are in several albums."""
+    things = ["lion", "cake", "boat", "horse", "guitar", "bridge", "tent"]
+    names = ["Aldo", "Leona", "Ingrid", "Pascal", "Sylvester"]
+
+    def album(number):
+        title, when = f"{['Spring', 'Summer', 'Autumn', 'Winter', 'Harvest'][number]} trip", f"on May 04 200{number}"
+        photos = [
+            Details(title, "", when, f"Town{number}, UK", f"{name} smiling", f"we watched the huge {thing}")
+            for thing, name in zip(things[number : number + 3], (names * 2)[number:], strict=False)
+        ]
+        return [Source(None, tuple(filter(None, each)), day=date(2000 + number, 5, 4), details=each) for each in photos]
+
+    return generate([(user, album(number)) for user in "abcd" for number in range(5)])
+
+
+def test_made_questions_are_varied_and_have_one_right_option_of_four(made):
+    assert {case.type for case in made} >= {"when", "where", "event", "what", "who", "after", "before", "count"}
+    for case in made:
+        assert len(set(case.options)) == 4 and sum(map(case.accepts, case.options)) == 1
+        assert case.evidence
+
+
+def test_made_questions_of_order_and_count_have_true_answers(made):
+    for case in made:
+        titles = list(dict.fromkeys(source.details.album for source in case.sources))
+        topic = case.question.rstrip("?").split()
+        if case.type in ("after", "before"):
+            anchor = titles[titles.index(case.answer) + (-1 if case.type == "after" else 1)]
+            assert anchor.lower().split() == topic[-2:]
+        if case.type == "count":
+            showing = {each.day for each in case.sources if each.details.caption.endswith(topic[-1])}
+            assert case.answer == str(len(showing))
+
+
+def test_made_questions_cannot_all_be_answered_by_finding_a_quotation(made):
+    def held(option, sources):
+        return any(option.lower() in text for source in sources for text in source.texts)
+
+    asked = [(case, set(case.options) - {case.answer}) for case in made if case.type == "what"]
+
+    assert any(held(option, case.sources) for case, wrong in asked for option in wrong)
+    assert not any(held(option, [case.sources[min(case.evidence)]]) for case, wrong in asked for option in wrong)
+    assert any(not case.sources[min(case.evidence)].details.caption for case in made)
