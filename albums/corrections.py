@@ -17,7 +17,7 @@ from albums.people.naming import regroup_faces
 from albums.people.told import Renames, merge_people
 from albums.store.database import AMONG, Store, id_list
 from pretrained.errors import LookbackError
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 OfPeople = Literal["person", "not_person", "same_person", "hidden_face", "rename"]
 Kind = Literal["place", "date", "event_name", "not_subject", "relation", "birthday", "home", OfPeople]

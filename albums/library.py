@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from albums import backup
 from albums.corrections import Corrections
-from albums.erasure import Erasure
 from albums.files.disk import ONLINE_ONLY
-from albums.folders import Folders
+from albums.keeping import backup
+from albums.keeping.erasure import Erasure
+from albums.keeping.folders import Folders
 from albums.people.faces import Faces
 from albums.photo import Kind, Limits, Photo, PhotoList
 from albums.pictures import Pictures

@@ -8,7 +8,7 @@ import numpy as np
 
 from albums.library import Library
 from albums.store.vectors import STORED, save_vector
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 TOWNS, COUNTRIES = 200, 30
 EVENT_SIZE = 25

@@ -27,7 +27,7 @@ from assistant.second_look.top_five import TopFive
 from assistant.toolbox import Toolbox
 from pretrained import names
 from pretrained.errors import on_any_device
-from pretrained.hardware import give_memory_back
+from pretrained.runtime.hardware import give_memory_back
 from scene_graph.vocabulary import KINDS
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from assistant.second_look.matcher import Matcher, SentenceScorer
 from pretrained.blip import Blip
-from pretrained.cache import FeatureCache
 from pretrained.detector import Detector
 from pretrained.extractor import Extractor
 from pretrained.minilm import MiniLM
 from pretrained.ocr import Ocr
+from pretrained.runtime.cache import FeatureCache
 from pretrained.siglip import Siglip
 from pretrained.smolvlm import SmolVLM
 from scene_graph.builder import SceneGraphs

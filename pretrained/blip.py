@@ -6,11 +6,11 @@ from typing import Any
 import torch
 
 from pretrained import names
-from pretrained.attention import attend
-from pretrained.device import device
 from pretrained.lazy_image import LazyImage
-from pretrained.model import Pretrained, on_device
-from pretrained.recent import Recent
+from pretrained.runtime.attention import attend
+from pretrained.runtime.device import device
+from pretrained.runtime.model import Pretrained, on_device
+from pretrained.runtime.recent import Recent
 
 QUESTION_TOKENS = 64
 ANSWER_TOKENS = 32

@@ -11,10 +11,10 @@ import torch
 from scipy.special import expit
 
 from pretrained import names as model_names
-from pretrained.english import singular
 from pretrained.lazy_image import Box, LazyImage
-from pretrained.model import Pretrained, on_device
-from pretrained.recent import Recent
+from pretrained.runtime.model import Pretrained, on_device
+from pretrained.runtime.recent import Recent
+from pretrained.text.english import singular
 
 SIDE, QUICK_SIDE = 768, 384  # pixels; the second is a quarter of the work
 LEAST_SCORE = 0.12

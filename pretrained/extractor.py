@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pretrained import names
-from pretrained.model import Pretrained, on_device
+from pretrained.runtime.model import Pretrained, on_device
 
 MOST_TOKENS = 512
 

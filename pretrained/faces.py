@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from pretrained import hub, names
+from pretrained import names
 from pretrained.errors import LookbackError
 from pretrained.lazy_image import Box
+from pretrained.runtime import hub
 
 VARIABLE = "LOOKBACK_FACE_MODEL"
 YUNET, SFACE = names.FACE_FILES

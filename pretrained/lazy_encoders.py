@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from pretrained import names
-from pretrained.hub import with_revision
+from pretrained.runtime.hub import with_revision
 
 
 class LazyEncoder:

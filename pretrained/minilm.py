@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from pretrained import names
-from pretrained.device import device
-from pretrained.model import Pretrained
+from pretrained.runtime.device import device
+from pretrained.runtime.model import Pretrained
 
 
 class MiniLM(Pretrained):

@@ -8,13 +8,13 @@ import torch
 from PIL import Image
 
 from pretrained import names
-from pretrained.attention import attend
-from pretrained.batches import in_batches
-from pretrained.device import device
 from pretrained.lazy_image import LazyImage
-from pretrained.merging import Patches
-from pretrained.model import Pretrained, on_device
-from pretrained.recent import Recent
+from pretrained.runtime.attention import attend
+from pretrained.runtime.batches import in_batches
+from pretrained.runtime.device import device
+from pretrained.runtime.merging import Patches
+from pretrained.runtime.model import Pretrained, on_device
+from pretrained.runtime.recent import Recent
 
 TEXT_TOKENS = 64  # it was trained on lower-case text padded to this length, and reads the last position
 MERGED = 9  # of the 196 patches, in each layer

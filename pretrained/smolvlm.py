@@ -6,10 +6,10 @@ import torch
 from PIL import Image
 
 from pretrained import names
-from pretrained.device import device
 from pretrained.lazy_image import LazyImage
-from pretrained.model import Pretrained, on_device
-from pretrained.recent import Recent
+from pretrained.runtime.device import device
+from pretrained.runtime.model import Pretrained, on_device
+from pretrained.runtime.recent import Recent
 
 SIDE = 512  # one tile; splitting a photo into more costs up to 17 times as much
 PROMPT_TOKENS = 512

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import logsumexp
 
-from pretrained.cache import SHARED, FeatureCache
 from pretrained.lazy_encoders import LazyEncoder
+from pretrained.runtime.cache import SHARED, FeatureCache
 
 if TYPE_CHECKING:
     from pretrained.siglip import Siglip

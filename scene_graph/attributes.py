@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
-from pretrained.cache import FeatureCache
-from pretrained.english import words_used_as
+from pretrained.runtime.cache import FeatureCache
 from pretrained.siglip import Siglip
+from pretrained.text.english import words_used_as
 from scene_graph.scene import fixed_phrases
 from scene_graph.vocabulary import COLOURS, KINDS
 

@@ -10,11 +10,11 @@ from typing import Any
 
 import networkx as nx
 
-from pretrained.cache import FeatureCache
 from pretrained.detector import Detector
 from pretrained.lazy_image import WHOLE, Box, LazyImage
 from pretrained.minilm import MiniLM
 from pretrained.ocr import Ocr
+from pretrained.runtime.cache import FeatureCache
 from pretrained.siglip import Siglip
 from pretrained.smolvlm import SmolVLM
 from pretrained.writing import LIKELY, odds_of_writing

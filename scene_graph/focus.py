@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pretrained.english import singular, words_of
+from pretrained.text.english import singular, words_of
 from scene_graph.attributes import new_attributes
 from scene_graph.vocabulary import KINDS, is_person, new_nouns
 

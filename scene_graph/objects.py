@@ -9,9 +9,9 @@ import numpy as np
 from PIL import Image
 from scipy.special import softmax
 
-from pretrained.cache import FeatureCache
 from pretrained.detector import QUICK_SIDE, Detection, Detector, overlaps
 from pretrained.lazy_image import Box, LazyImage, crop, placed_in, widened
+from pretrained.runtime.cache import FeatureCache
 from pretrained.siglip import Siglip
 from scene_graph.attributes import AttributeFinder
 from scene_graph.colours import colour_shares

@@ -15,7 +15,7 @@ from safetensors.torch import load_file
 from pretrained.detector import overlaps
 from pretrained.lazy_image import around, crop
 from pretrained.minilm import MiniLM
-from pretrained.recent import Recent
+from pretrained.runtime.recent import Recent
 from pretrained.siglip import Siglip
 from scene_graph.objects import Thing
 from scene_graph.predicates import PHRASES, possible_phrases

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
-from pretrained.cache import SHARED, FeatureCache
 from pretrained.lazy_image import LazyImage
+from pretrained.runtime.cache import SHARED, FeatureCache
 from pretrained.siglip import Siglip
 
 

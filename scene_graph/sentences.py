@@ -7,8 +7,8 @@ from typing import Any
 
 import networkx as nx
 
-from pretrained.english import is_plural, plural, with_article
 from pretrained.lazy_image import Box
+from pretrained.text.english import is_plural, plural, with_article
 from scene_graph.attributes import ASPECTS
 from scene_graph.scene import Fact
 from scene_graph.vocabulary import UNCOUNTED, is_person

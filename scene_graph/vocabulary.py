@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from pretrained.english import is_noun, singular, words_of
+from pretrained.text.english import is_noun, singular, words_of
 
 _TABLE = tomllib.loads((Path(__file__).parent / "data" / "things.toml").read_text(encoding="utf-8"))
 _ENTRIES = [(entry.strip(), kind) for kind, entries in _TABLE.items() for entry in entries.split(",")]

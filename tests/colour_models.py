@@ -11,8 +11,8 @@ from PIL import Image
 from assistant.readers.words import keywords
 from assistant.second_look.matcher import CosineMatcher
 from assistant.toolbox import Toolbox
-from pretrained.cache import FeatureCache
 from pretrained.lazy_image import LazyImage
+from pretrained.runtime.cache import FeatureCache
 
 COLOURS = ["red", "green", "blue"]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from assistant.training.job import Job
-from pretrained.cache import FeatureCache
+from pretrained.runtime.cache import FeatureCache
 from tests.scripted import ScriptedAssistant
 
 

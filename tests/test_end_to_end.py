@@ -18,7 +18,8 @@ from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import expect
 from sklearn.datasets import load_sample_image
 
-from pretrained import hub, names
+from pretrained import names
+from pretrained.runtime import hub
 from tests.albums.making import LISBON, PARIS, SYDNEY, exif_of
 from tests.ui.serving import answer, ask, browser_context, open_tab
 

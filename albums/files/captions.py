@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from albums.files.named_dates import MONTHS
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 MAX_TEXT = 4000  # characters of one caption or keyword
 

@@ -21,7 +21,7 @@ from albums.files.versions import shared_name
 from albums.files.xmp import from_xmp
 from albums.places.locations import resolve, time_zone
 from albums.video import clips
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from albums.files.dates import from_timestamp, iso
 from albums.places.gazetteer import gazetteer
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _ENGLISH = {name: number for number, month in enumerate(MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}

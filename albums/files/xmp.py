@@ -8,7 +8,7 @@ from defusedxml.ElementTree import fromstring
 
 from albums.files import dates
 from albums.files.tags import Tags, valid_point
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _DC = "{http://purl.org/dc/elements/1.1/}"

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from albums.exclusions import follow_moves, refresh_marks
 from albums.files.disk import true_path
 from albums.indexing import apple_photos
 from albums.indexing.embedding import PixelsPass
@@ -13,6 +12,7 @@ from albums.indexing.intake import MEDIA, reading_of, settle, take_in
 from albums.indexing.passes import Pass, run_pass
 from albums.indexing.progress import READING, SCANNING, OnProgress, Progress
 from albums.indexing.scan import ONLINE, RETRY, Scan, is_absent, scan
+from albums.keeping.exclusions import follow_moves, refresh_marks
 from albums.library import Library
 from albums.store.database import UNDER, under
 from pretrained.errors import LookbackError

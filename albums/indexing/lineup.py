@@ -7,10 +7,10 @@ from albums.indexing.faces import FacesPass
 from albums.indexing.passes import Pass
 from albums.indexing.reading import TextPass, TextReader, WritingPass, WrittenPass
 from albums.indexing.sketching import SketchPass
-from pretrained.cache import FeatureCache
 from pretrained.faces import chosen_model
 from pretrained.lazy_encoders import encoders
 from pretrained.ocr import Ocr
+from pretrained.runtime.cache import FeatureCache
 from pretrained.writing import odds_of_writing
 
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pretrained.recent import Recent
-from pretrained.words import fold
+from pretrained.runtime.recent import Recent
+from pretrained.text.words import fold
 
 FILE = Path(__file__).with_name("gazetteer.npz")
 KM_PER_DEGREE = 111.2

@@ -10,7 +10,7 @@ from tzfpy import get_tz
 from albums.photo import Hemisphere
 from albums.places.aliases import ADJECTIVES
 from albums.places.gazetteer import KM_PER_DEGREE, Region, Town, gazetteer
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 Point = tuple[float, float]  # latitude, longitude
 

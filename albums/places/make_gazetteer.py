@@ -20,7 +20,7 @@ import numpy as np
 from albums.places import aliases
 from albums.places.gazetteer import FILE
 from albums.places.locations import distance_km
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 LARGE = 100_000  # such a city has well-known names in other languages; a smaller one only has other spellings
 SIZEABLE = 50_000

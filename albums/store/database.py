@@ -14,8 +14,8 @@ from typing import Any, TypeVar
 
 from albums.store.migrations import MIGRATIONS
 from pretrained.errors import LookbackError
-from pretrained.hub import with_revision
-from pretrained.words import spaced
+from pretrained.runtime.hub import with_revision
+from pretrained.text.words import spaced
 
 T = TypeVar("T")
 

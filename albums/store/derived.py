@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from pretrained.cache import FeatureCache
+from pretrained.runtime.cache import FeatureCache
 
 THUMBNAIL_SIDE = 512
 

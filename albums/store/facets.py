@@ -6,7 +6,7 @@ from typing import Any
 
 from albums.photo import Condition, Details
 from albums.store.database import AMONG, Store, id_list
-from pretrained.words import spaced
+from pretrained.text.words import spaced
 
 _DAY = "nullif(substr(taken, 1, 10 * (length(taken) >= 10)), '')"
 _HAS_TIME = "length(taken) > 10"

@@ -102,7 +102,7 @@ CREATE TABLE corrected (
 ) WITHOUT ROWID;
 CREATE INDEX corrected_by_correction ON corrected (correction);
 
--- fold() is pretrained.words.spaced, which the store gives to each connection.
+-- fold() is pretrained.text.words.spaced, which the store gives to each connection.
 CREATE VIRTUAL TABLE words USING fts5 (
     caption, keywords, people, album, event_name, read_text, tokenize = 'porter unicode61'
 );
@@ -152,7 +152,7 @@ CREATE INDEX photos_by_moment ON photos (moment) WHERE moment NOT NULL;
 CREATE INDEX photos_with_lent_time ON photos (lent_time) WHERE lent_time NOT NULL;
 CREATE INDEX photos_by_kind ON photos (kind) WHERE kind != 'photo';
 
--- with_revision() is pretrained.hub.with_revision. Format 1 did not record the precision.
+-- with_revision() is pretrained.runtime.hub.with_revision. Format 1 did not record the precision.
 ALTER TABLE vectors ADD COLUMN precision TEXT;
 UPDATE vectors SET model = with_revision(model);
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 from albums.photo import Details, Limits, Photo, Place
 from albums.store.database import AMONG, Store, id_list
 from albums.store.facets import as_sql
-from pretrained.words import fold, spaced
+from pretrained.text.words import fold, spaced
 
 Field = Literal["caption", "keywords", "people", "album", "event_name", "read_text"]
 

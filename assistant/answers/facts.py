@@ -10,7 +10,7 @@ from assistant.plan import PLACE_UNITS, TIME_UNITS, Output, Shows, UnclearError,
 from assistant.search.found import Found
 from assistant.search.groups import Group
 from assistant.wording import bare_list, iso, listed, say_days, say_photo, sentence, shortened, some_of
-from pretrained.english import gist
+from pretrained.text.english import gist
 
 CLOSE_RANK = 1.5  # a match this near the best one may speak for it
 MOST_LISTED = 60

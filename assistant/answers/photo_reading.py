@@ -21,9 +21,9 @@ from assistant.readers.yes import chance_of_yes
 from assistant.search.names import is_called
 from assistant.search.writing import Writing
 from assistant.toolbox import Toolbox
-from pretrained.english import gist
 from pretrained.lazy_image import WHOLE, Box, LazyImage, crop, placed_in
 from pretrained.ocr import Line
+from pretrained.text.english import gist
 
 COUNTS_WEIGHED = 6
 _OF_ITS_LOOKS = re.compile(r"\b(colou?rs?|shape|made of|behind|next to|beside|holding|wearing)\b", re.IGNORECASE)

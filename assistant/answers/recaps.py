@@ -13,7 +13,7 @@ from assistant.search.found import Found
 from assistant.search.names import PETS
 from assistant.search.sights import EVERY_NAME, Sights, names_of_sort
 from assistant.wording import bare_list, iso, listed, plural, say_days, say_filters, sentence, some_of
-from pretrained.english import singular
+from pretrained.text.english import singular
 
 MOST_STOPS = 12
 PHOTOS_A_STOP = 4

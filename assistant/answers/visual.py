@@ -19,8 +19,8 @@ from assistant.search.found import Found
 from assistant.search.membership import SURE
 from assistant.search.subject_odds import SubjectOdds
 from assistant.wording import say_filters, say_photo, sentence, shortened
-from pretrained.english import plural, singular
-from pretrained.words import NUMBERS, fold
+from pretrained.text.english import plural, singular
+from pretrained.text.words import NUMBERS, fold
 
 MISREAD = 0.35  # how often the right photo gets a wrong answer
 CREDIBLE, WEAK = 0.02, 0.1  # chances, of which a first rejection leaves at most MISREAD

@@ -19,7 +19,7 @@ from assistant.readers.words import keywords
 from pretrained.extractor import Extractor
 from pretrained.minilm import MiniLM
 from pretrained.ocr import Line
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "reading.json"
 MOST_WORDS, MOST_LINES = 7, 150

@@ -13,7 +13,7 @@ from assistant.documents.layout import rows_of
 from assistant.reader import Clue, Guess, Reader, ranked
 from pretrained.lazy_image import LazyImage
 from pretrained.ocr import Line
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 DOCUMENT_LINES = 6
 CREDIBLE, SURE = 0.3, 0.6  # chances

@@ -8,10 +8,10 @@ from rapidfuzz.process import extractOne
 
 from assistant.reader import Exhibit, Reader
 from assistant.wording import MAX_VALUE_WORDS
-from pretrained.english import is_ordinary
 from pretrained.lazy_image import LazyImage, around, crop
 from pretrained.ocr import Line
-from pretrained.words import fold
+from pretrained.text.english import is_ordinary
+from pretrained.text.words import fold
 
 # All scores are log-probabilities, before they are made to add up.
 SURE = -0.3  # below it, the reader looks again from closer up

@@ -21,7 +21,7 @@ from assistant.evaluation.records import malformed, read_text
 from assistant.evaluation.report import summarise
 from assistant.wording import MAX_VALUE_WORDS
 from pretrained.errors import LookbackError
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 SPARE_WORDS = 3  # an answer that lists every guess is no answer
 MAX_EVENT_DAYS = 14

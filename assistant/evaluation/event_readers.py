@@ -13,8 +13,8 @@ from assistant.readers.pooling import pooled
 from assistant.readers.rater import Rater
 from assistant.readers.text import TextReader
 from assistant.readers.words import keywords, mentioned
-from pretrained.english import words_of
-from pretrained.words import with_digits
+from pretrained.text.english import words_of
+from pretrained.text.words import with_digits
 
 # Chosen on val; all but the last are in logits.
 SHARED_WORD = 2.0

@@ -7,7 +7,7 @@ from albums.files.captions import MAKERS
 from albums.library import Library
 from albums.photo import Condition
 from assistant.plan import AnyOf, Filter, Has, Not
-from pretrained.words import fold, with_digits
+from pretrained.text.words import fold, with_digits
 
 PANORAMA = 2.0  # the least ratio of its sides
 

@@ -27,7 +27,7 @@ from assistant.plan import (
     With,
 )
 from assistant.search.names import Names
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 RECOLLECTION_WORDS = 14  # a longer message tells a story, whose details may be off
 _DETERMINERS = re.compile(r"^((an?|the|that|this|those|these|my|our|any|some|all|of|his|her|their)( |$))+", re.I)

@@ -10,7 +10,7 @@ from dateutil.relativedelta import SA, TH, relativedelta
 
 from albums.photo import Period, period_of
 from assistant.plan import During
-from pretrained.words import with_digits
+from pretrained.text.words import with_digits
 
 Yearly = Callable[[int], list[Period]]  # something that comes round every year: a season, a month, a holiday
 

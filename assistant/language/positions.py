@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from albums.people.faces import Face
 from assistant.language.ranks import ORDINALS
-from pretrained.words import fold, with_digits
+from pretrained.text.words import fold, with_digits
 
 
 def face_at(words: str, faces: Sequence[Face], is_reply: bool = False) -> Face | None:

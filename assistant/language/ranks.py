@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from assistant.plan import Order, UnclearError, Unit
-from pretrained.words import fold, with_digits
+from pretrained.text.words import fold, with_digits
 
 TRAVEL = r"trip|holiday|vacation|visit|stay|journey|getaway|travel|tour|break"
 _UNITS = {

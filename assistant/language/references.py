@@ -8,7 +8,7 @@ from albums.photo import Photo, ids_of
 from assistant.answer import PHOTOS_A_PAGE, Answer
 from assistant.language.ranks import ORDINALS, TRAVEL
 from assistant.plan import Among, At, Beside, Filter, Output, Plan, UnclearError, Unit
-from pretrained.words import fold, with_digits
+from pretrained.text.words import fold, with_digits
 
 WHICH_PHOTO = "Which photo do you mean? Tell me what is in it, or when or where it was taken."
 _SPANS = {

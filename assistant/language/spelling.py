@@ -6,8 +6,8 @@ from collections.abc import Callable, Container
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
-from pretrained.english import dictionary, is_ordinary
-from pretrained.words import fold
+from pretrained.text.english import dictionary, is_ordinary
+from pretrained.text.words import fold
 
 MIN_LETTERS = 4  # shorter words are one slip away from too many others
 MIN_USES = 300  # in the dictionary's corpus: a slip is mended only into a word that people do use

@@ -13,8 +13,9 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
 from assistant.language.tags import INTENTS, Part, Role, Span, Tagged
-from pretrained import hub, names
+from pretrained import names
 from pretrained.bert import PROJECTIONS, Bert
+from pretrained.runtime import hub
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "tagger.safetensors"
 ROLES, PARTS = list(Role), list(Part)

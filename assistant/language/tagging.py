@@ -10,8 +10,8 @@ from albums.places.locations import is_known_place
 from assistant.language.spelling import mend
 from assistant.language.tagger import Message
 from assistant.language.tags import Act, Role, Span, Tagged, split_words
-from pretrained.english import is_ordinary
-from pretrained.words import fold
+from pretrained.text.english import is_ordinary
+from pretrained.text.words import fold
 
 MAX_NAME_WORDS = 8
 _TEACHING = (Act.CORRECT, Act.FACT)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from albums.photo import Condition
 from assistant.language.periods import Calendar
 from assistant.plan import AnyOf, During, Filter, Has, Perhaps, UnclearError
-from pretrained.words import with_digits
+from pretrained.text.words import with_digits
 
 WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 HEDGE = re.compile(

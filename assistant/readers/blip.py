@@ -13,9 +13,9 @@ from assistant.readers.pooling import distinct, pictures, pooled
 from assistant.readers.rater import Rater
 from assistant.readers.words import bare
 from pretrained.blip import Blip
-from pretrained.cache import SHARED, FeatureCache
 from pretrained.lazy_image import LazyImage
 from pretrained.minilm import MiniLM
+from pretrained.runtime.cache import SHARED, FeatureCache
 
 BEAMS = 6
 BLANK = LazyImage(f"{SHARED}/blank", lambda: Image.new("RGB", (64, 64), "grey"))

@@ -11,8 +11,8 @@ from assistant.reader import Exhibit, Guess
 from assistant.readers.pooling import pictures
 from assistant.readers.smolvlm import BRIEFLY, by_letter, letters
 from assistant.readers.words import mentioned
-from pretrained.cache import SHARED, FeatureCache
-from pretrained.english import gist
+from pretrained.runtime.cache import SHARED, FeatureCache
+from pretrained.text.english import gist
 
 PASSED_OVER = -4.0  # the log-probability of an option that it did not choose
 LARGEST_SIDE = 1024

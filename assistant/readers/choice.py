@@ -12,9 +12,9 @@ from assistant.readers.networks.features import Features
 from assistant.readers.networks.trained import NETWORKS, TrainedReader
 from assistant.readers.roster import roster
 from assistant.toolbox import Toolbox
+from pretrained.chat.local import LocalChat
+from pretrained.chat.server import ServerChat
 from pretrained.errors import LookbackError
-from pretrained.local_chat import LocalChat
-from pretrained.server_chat import ServerChat
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from assistant.readers.pooling import distinct
 from assistant.readers.roster import roster
 from assistant.readers.words import restates
 from assistant.toolbox import Toolbox
-from pretrained.english import gist
+from pretrained.text.english import gist
 
 FIRST_PROPOSALS = 4  # from each reader
 SETTLED = 0.5  # a proposal with this share of the probability is not put to the other readers

@@ -11,8 +11,8 @@ from assistant.readers.siglip import SiglipReader
 from assistant.readers.yes import chance_of_yes
 from assistant.second_look.top_five import TopFive
 from pretrained.blip import Blip
-from pretrained.cache import FeatureCache
 from pretrained.lazy_image import LazyImage
+from pretrained.runtime.cache import FeatureCache
 from pretrained.smolvlm import SmolVLM
 
 DOUBT = 1e-4  # keeps log-odds finite

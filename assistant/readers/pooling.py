@@ -6,8 +6,8 @@ import numpy as np
 
 from assistant.reader import Exhibit, Guess
 from assistant.readers.words import is_fragment
-from pretrained.english import gist
 from pretrained.lazy_image import LazyImage
+from pretrained.text.english import gist
 
 
 def pictures(exhibits: Sequence[Exhibit]) -> dict[int, LazyImage]:

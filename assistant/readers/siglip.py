@@ -9,8 +9,8 @@ from assistant.reader import Exhibit, Guess
 from assistant.readers.pooling import pictures, pooled
 from assistant.readers.rater import Rater
 from assistant.readers.words import bare
-from pretrained.cache import FeatureCache
 from pretrained.lazy_image import LazyImage
+from pretrained.runtime.cache import FeatureCache
 from pretrained.siglip import Siglip
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from assistant.reader import Exhibit, Guess
 from assistant.readers.pooling import distinct, pictures, pooled
-from pretrained.cache import FeatureCache
 from pretrained.lazy_image import LazyImage
+from pretrained.runtime.cache import FeatureCache
 from pretrained.smolvlm import SmolVLM
 
 # Wordings from its training.

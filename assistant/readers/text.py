@@ -9,7 +9,7 @@ from assistant.readers.pooling import pooled
 from assistant.readers.rater import Rater
 from assistant.readers.words import mentioned
 from pretrained.minilm import MiniLM
-from pretrained.recent import Recent
+from pretrained.runtime.recent import Recent
 
 SHARPNESS = 20  # turns MiniLM's cosines into logits, as in its training
 UNMENTIONED = 0.01  # an answer may be right though no text names it

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterable
 
-from pretrained.english import FUNCTION_WORDS, gist
+from pretrained.text.english import FUNCTION_WORDS, gist
 
 _IGNORED = gist(" ".join(FUNCTION_WORDS - {"may", "inside", "outside", "no", "one"}))  # those can be whole answers
 _UNFINISHED = ("a", "an", "the", "and", "or", "of", "with", "to", "at", "for", "is", "are")

@@ -1,8 +1,8 @@
 """A yes-or-no question to one of the two pretrained readers."""
 
 from pretrained.blip import Blip
-from pretrained.cache import FeatureCache
 from pretrained.lazy_image import LazyImage
+from pretrained.runtime.cache import FeatureCache
 from pretrained.smolvlm import SmolVLM
 
 

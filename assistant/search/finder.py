@@ -35,7 +35,7 @@ from assistant.search.membership import MAX_CHECKS, SURE, Effort, Membership, Si
 from assistant.search.names import is_called
 from assistant.search.writing import Writing, names_a_document
 from assistant.wording import say_days, say_filters
-from pretrained.english import content_words, is_ordinary
+from pretrained.text.english import content_words, is_ordinary
 
 HEDGE = 2.0  # what a hedged limit adds to the rank of the photos within it
 OWN_DETAIL, EVENT_DETAIL = 0.3, 0.3  # weights of a remembered detail, in the photo itself and elsewhere in its event

@@ -12,8 +12,8 @@ from scipy.special import expit
 
 from albums.library import Library
 from assistant.search.subject_odds import SubjectOdds
-from pretrained.english import gist, head_noun
-from pretrained.recent import Recent
+from pretrained.runtime.recent import Recent
+from pretrained.text.english import gist, head_noun
 
 SURE = 3.0  # no check is needed, unless the photo supplies the answer
 HOPELESS = -3.6  # no check is worth it

@@ -8,8 +8,8 @@ from albums.photo import Limits
 from albums.places.locations import is_known_place
 from albums.trips import Home, home_on, homes
 from assistant.plan import UnclearError
-from pretrained.english import is_ordinary, is_plural, singular
-from pretrained.words import fold
+from pretrained.text.english import is_ordinary, is_plural, singular
+from pretrained.text.words import fold
 
 _SAME_RELATION = {
     "me": r"i|me|myself|my|name|self|im|mine",

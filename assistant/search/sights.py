@@ -9,7 +9,7 @@ import numpy as np
 
 from albums.library import Library
 from assistant.search.membership import PLAUSIBLE, Membership
-from pretrained.english import singular
+from pretrained.text.english import singular
 
 _TABLES = tomllib.loads((Path(__file__).parent / "data" / "sights.toml").read_text(encoding="utf-8"))
 _NAMES = {sort: [name.strip() for name in table["names"].split(",")] for sort, table in _TABLES.items()}

@@ -21,10 +21,10 @@ from assistant.readers.yes import chance_of_yes
 from assistant.second_look.top_five import TopFive
 from assistant.toolbox import Toolbox
 from pretrained.blip import Blip
-from pretrained.english import content_words, head_noun, is_ordinary
 from pretrained.lazy_image import crop
 from pretrained.smolvlm import SmolVLM
-from pretrained.words import fold
+from pretrained.text.english import content_words, head_noun, is_ordinary
+from pretrained.text.words import fold
 from scene_graph.scene import fixed_phrases
 
 # Some photos score high for any phrase. Their mean score for these is taken off, in part.

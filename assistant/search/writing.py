@@ -13,8 +13,8 @@ from albums.indexing.passes import Pass, run_pass
 from albums.library import Library
 from assistant.documents.extraction import fitted
 from assistant.readers.words import keywords
-from pretrained.english import gist, is_ordinary, singular
-from pretrained.words import fold, spaced
+from pretrained.text.english import gist, is_ordinary, singular
+from pretrained.text.words import fold, spaced
 from pretrained.writing import WRITTEN_THINGS
 
 CANDIDATES = 30  # by their meaning, and as many by their words

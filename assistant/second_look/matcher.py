@@ -13,7 +13,7 @@ from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence, pad_sequence
 
 from pretrained.minilm import MiniLM
-from pretrained.recent import Recent
+from pretrained.runtime.recent import Recent
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "matcher.safetensors"
 WORD_SIZE = 384

@@ -8,7 +8,7 @@ import numpy as np
 
 from assistant.reader import Clue, Exhibit, Guess
 from assistant.second_look.matcher import SentenceScorer, with_option
-from pretrained.english import content_words
+from pretrained.text.english import content_words
 from scene_graph.builder import SceneGraphs
 from scene_graph.sentences import Sentence, sentences
 from scene_graph.vocabulary import COLOURS

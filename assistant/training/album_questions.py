@@ -17,7 +17,7 @@ from typing import TypeVar
 from lemminflect import getAllLemmas
 
 from assistant.evaluation.benchmarks.benchmark import SEED, Case, Source
-from pretrained.english import FUNCTION_WORDS, content_words, is_noun, words_of
+from pretrained.text.english import FUNCTION_WORDS, content_words, is_noun, words_of
 
 OPTIONS = 4
 MOST_ALBUMS = 5  # in one question's context

@@ -11,7 +11,7 @@ from assistant.evaluation.benchmarks import vqa
 from assistant.evaluation.benchmarks.benchmark import SEED, Case
 from assistant.training.job import Job
 from pretrained.detector import COUNT_WEIGHTS, Detector, count_features, likely_counts
-from pretrained.english import FUNCTION_WORDS, words_of
+from pretrained.text.english import FUNCTION_WORDS, words_of
 
 WEIGHTS = COUNT_WEIGHTS
 ABSENT = 0.25  # VQA seldom asks for what is not there, so this share is asked again with another photo's rare thing

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pretrained.cache import FeatureCache
+from pretrained.runtime.cache import FeatureCache
 
 T = TypeVar("T")
 

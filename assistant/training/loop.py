@@ -13,7 +13,7 @@ import torch
 from safetensors.torch import save
 from torch import Tensor, nn
 
-from pretrained.cache import write_whole
+from pretrained.runtime.cache import write_whole
 
 Batch = TypeVar("Batch")
 SEED = 0

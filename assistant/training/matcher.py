@@ -17,9 +17,9 @@ from assistant.training.loop import fit, save_weights, seeded
 from assistant.training.matcher_benchmarks import MemexQA, answer_pairs, read_visual7w, scene_pairs
 from assistant.training.matcher_lists import Listed, Scorer, caption_lists, graph_lists, list_accuracy, list_loss
 from assistant.training.matcher_pairs import Pair, caption_pairs, occasion_pairs, region_pairs
-from pretrained.device import device, precision
 from pretrained.errors import LookbackError
 from pretrained.minilm import MiniLM
+from pretrained.runtime.device import device, precision
 from pretrained.siglip import Siglip
 from scene_graph.scene import SceneDescriber
 

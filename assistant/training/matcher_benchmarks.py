@@ -10,9 +10,9 @@ from pydantic import BaseModel
 
 from assistant.evaluation.records import read_json, read_text
 from assistant.training.matcher_pairs import Pair, split_of
-from pretrained.english import content_words
 from pretrained.errors import LookbackError
 from pretrained.lazy_image import LazyImage
+from pretrained.text.english import content_words
 from scene_graph.scene import Fact
 
 PICTURES = 2000  # each is read by SigLIP

@@ -12,8 +12,8 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from assistant.evaluation.records import parse_json, read_text
-from pretrained.english import content_words, with_ing
 from pretrained.errors import LookbackError
+from pretrained.text.english import content_words, with_ing
 from scene_graph.vocabulary import COLOURS, is_person
 
 OCCASIONS = Path(__file__).parent / "data" / "occasions.toml"

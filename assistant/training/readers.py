@@ -19,8 +19,8 @@ from assistant.readers.networks.trained import NETWORKS
 from assistant.readers.words import bare
 from assistant.training.loop import Checkpoint, fit, save_weights, seeded
 from assistant.training.reader_data import Splits, shuffled_images
-from pretrained.device import device
 from pretrained.errors import LookbackError
+from pretrained.runtime.device import device
 
 CONTROLS = ("shuffled-images", "no-image")
 EPOCHS = 8

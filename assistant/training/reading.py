@@ -15,7 +15,7 @@ from assistant.evaluation.documents import SETS, render_all
 from assistant.toolbox import Toolbox
 from assistant.training.job import Job
 from assistant.training.regression import Choice, regress
-from pretrained.words import fold
+from pretrained.text.words import fold
 
 SPARE_WORDS = 2
 WITHHELD = 0.2  # of the questions are asked again without their document, or of it without their answer

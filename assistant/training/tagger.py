@@ -15,8 +15,9 @@ from assistant.language.tags import INTENTS, Role, Tagged
 from assistant.training.job import Job
 from assistant.training.loop import Checkpoint, fit, save_weights, seeded
 from assistant.training.tagger_data import Example, Examples
-from pretrained import hub, names
+from pretrained import names
 from pretrained.bert import Bert
+from pretrained.runtime import hub
 
 EPOCHS = 12
 BATCH = 32

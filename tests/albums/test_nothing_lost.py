@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from albums import folders
+from albums.keeping import folders
 from albums.photo import Limits
 from pretrained.errors import LookbackError
 from tests.albums.making import LISBON, Encoder, by_name, index, listing, names, photo, read_as, traces, xmp_of

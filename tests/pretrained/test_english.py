@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pretrained.english import content_words, head_noun, plural, singular, with_article, with_ing
+from pretrained.text.english import content_words, head_noun, plural, singular, with_article, with_ing
 
 
 @pytest.mark.parametrize(

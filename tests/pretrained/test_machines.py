@@ -8,12 +8,13 @@ import pytest
 import torch
 
 from pretrained import device as devices
-from pretrained import hub, int8, model, names
+from pretrained import names
 from pretrained.blip import Blip
-from pretrained.cache import FeatureCache
+from pretrained.chat.local import LocalChat
 from pretrained.errors import LookbackError, on_any_device
-from pretrained.hardware import is_x86
-from pretrained.local_chat import LocalChat
+from pretrained.runtime import hub, int8, model
+from pretrained.runtime.cache import FeatureCache
+from pretrained.runtime.hardware import is_x86
 
 
 @pytest.fixture(autouse=True)
@@ -117,7 +118,7 @@ def test_a_model_that_needs_torchvision_says_so_before_its_download(monkeypatch,
     def load(folder):
         raise ImportError("\nQwen2VLVideoProcessor requires the Torchvision library but it was not found")
 
-    monkeypatch.setattr("pretrained.local_chat.fetch_settings", lambda name: tmp_path)
+    monkeypatch.setattr("pretrained.chat.local.fetch_settings", lambda name: tmp_path)
     monkeypatch.setattr("transformers.AutoProcessor.from_pretrained", load)
     monkeypatch.setattr(model, "fetch", pytest.fail)
     with pytest.raises(LookbackError, match="needs torchvision"):

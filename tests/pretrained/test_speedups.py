@@ -4,13 +4,14 @@ import torch
 from PIL import Image
 from sklearn.datasets import load_sample_image
 
-from pretrained import hub, names
-from pretrained.batches import in_batches
+from pretrained import names
 from pretrained.blip import Blip
-from pretrained.hardware import is_x86
-from pretrained.int8 import Int8Linear, largest_weight
 from pretrained.lazy_image import LazyImage
-from pretrained.merging import Patches
+from pretrained.runtime import hub
+from pretrained.runtime.batches import in_batches
+from pretrained.runtime.hardware import is_x86
+from pretrained.runtime.int8 import Int8Linear, largest_weight
+from pretrained.runtime.merging import Patches
 from pretrained.siglip import Siglip
 
 PHOTOS = [Image.fromarray(load_sample_image(name)) for name in ("flower.jpg", "china.jpg")]

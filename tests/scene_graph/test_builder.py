@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from pretrained.cache import FeatureCache
 from pretrained.detector import Detector
 from pretrained.lazy_image import LazyImage
 from pretrained.minilm import MiniLM
+from pretrained.runtime.cache import FeatureCache
 from pretrained.siglip import Siglip
 from scene_graph.builder import SceneGraphs
 from scene_graph.sentences import sentences

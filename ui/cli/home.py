@@ -10,7 +10,7 @@ import typer
 if TYPE_CHECKING:
     from albums.library import Library
     from assistant.assistant import Assistant
-    from pretrained.cache import FeatureCache
+    from pretrained.runtime.cache import FeatureCache
 
 
 BENCHMARK_CACHE_BYTES = 32 * 2**30  # the readers train on a feature grid of each image
@@ -28,7 +28,7 @@ def home() -> Path:
 
 
 def benchmark_cache() -> "FeatureCache":
-    from pretrained.cache import FeatureCache
+    from pretrained.runtime.cache import FeatureCache
 
     return FeatureCache(home() / "evaluations" / "cache", BENCHMARK_CACHE_BYTES)
 

@@ -8,9 +8,10 @@ import typer
 
 from albums.photo import Photo
 from assistant.wording import plural
-from pretrained import hub, names
+from pretrained import names
 from pretrained.errors import LookbackError
-from pretrained.hardware import expected_device
+from pretrained.runtime import hub
+from pretrained.runtime.hardware import expected_device
 from ui.cli.home import home, open_library
 from ui.cli.terminal import progress_bars, remark, say, say_json
 from ui.notices import say_faces

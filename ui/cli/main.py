@@ -7,7 +7,7 @@ import sys
 import typer
 
 from pretrained.errors import LookbackError
-from pretrained.hardware import wanted_device
+from pretrained.runtime.hardware import wanted_device
 from ui.cli import chat_commands, library_commands
 from ui.cli.bench_command import bench
 from ui.cli.eval_command import evaluate

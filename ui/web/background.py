@@ -12,8 +12,9 @@ from albums.indexing.indexer import add_folder
 from albums.indexing.progress import OnProgress, Progress
 from albums.indexing.watcher import IDLE, watch_folders
 from assistant.assistant import Assistant
-from pretrained import hub, names
+from pretrained import names
 from pretrained.errors import LookbackError
+from pretrained.runtime import hub
 from pretrained.steps import Stopped, followed_by
 from ui.notices import NOTICES
 

@@ -7,7 +7,7 @@ import gradio as gr
 
 from assistant.assistant import Assistant
 from assistant.language.understanding import MAX_MESSAGE_CHARACTERS
-from pretrained.recent import Recent
+from pretrained.runtime.recent import Recent
 from ui.web.actions import Action, perform
 from ui.web.background import BackgroundWork
 from ui.web.chat import WRONG, Chat

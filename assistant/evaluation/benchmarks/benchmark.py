@@ -17,7 +17,7 @@ from assistant.evaluation.event_readers import DatedExhibit
 from assistant.reader import Details, Exhibit
 from pretrained.errors import LookbackError
 from pretrained.lazy_image import LazyImage
-from pretrained.words import fold, with_digits
+from pretrained.text.words import fold, with_digits
 
 SEED = 0
 LARGEST_SIDE = 1024  # no reader looks closer

@@ -5,7 +5,7 @@ from pathlib import Path
 from assistant.evaluation.benchmarks.benchmark import spelling
 from assistant.evaluation.records import read_text
 from assistant.readers.words import bare
-from pretrained.english import singular
+from pretrained.text.english import singular
 
 DISCOUNT = 0.1  # for a similarity under the threshold
 _BROADER = ("@", "@i")

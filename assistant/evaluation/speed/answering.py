@@ -11,7 +11,8 @@ from statistics import fmean
 from PIL import Image
 
 from assistant.evaluation.speed.measuring import gigabytes_now, peak_gigabytes, seconds
-from pretrained import hub, names
+from pretrained import names
+from pretrained.runtime import hub
 from pretrained.steps import Stopped, followed_by
 
 # For each sample photo: a question, and follow-ups.

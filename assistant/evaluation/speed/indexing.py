@@ -13,9 +13,10 @@ from albums.indexing.lineup import every_pass, search_passes
 from albums.indexing.progress import CAPTIONS, LOOKING, Progress
 from albums.library import Library
 from assistant.evaluation.speed.measuring import distinct_copies, peak_gigabytes, seconds
-from pretrained import hub, names
+from pretrained import names
 from pretrained.errors import LookbackError
 from pretrained.lazy_encoders import encoders
+from pretrained.runtime import hub
 
 INDEXED, STOCK, STOCK_BATCH = 128, 24, 8
 RESCANNED = 5000

@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 
 from assistant.evaluation.speed import answering, faces, indexing, parity, scale
 from assistant.evaluation.speed.measuring import sample_photos
-from pretrained import hub, names
+from pretrained import names
+from pretrained.runtime import hub
 
 T = TypeVar("T")
 

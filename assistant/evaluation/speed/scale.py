@@ -13,7 +13,7 @@ from albums import synthetic
 from albums.library import Library
 from assistant.evaluation.speed.measuring import abstract_picture, peak_gigabytes, seconds
 from pretrained import names
-from pretrained.hub import with_revision
+from pretrained.runtime.hub import with_revision
 
 TOWNS = ("Lisbon", "Oslo", "Kyoto", "Lima")
 RARE = ("lighthouse", "owl", "tractor", "violin", "giraffe", "igloo")  # each is in ten photos, whatever the size

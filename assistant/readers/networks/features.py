@@ -12,9 +12,9 @@ from torch.nn.utils.rnn import pad_sequence
 from assistant.reader import Details, Exhibit
 from assistant.readers.networks.network import GRID, PHOTO_SIZE, REGION_SIZE, WORD_SIZE, Batch, Meanings, Sight, Words
 from assistant.toolbox import Toolbox
-from pretrained.device import device
 from pretrained.lazy_image import LazyImage
-from pretrained.recent import Recent
+from pretrained.runtime.device import device
+from pretrained.runtime.recent import Recent
 from scene_graph.vocabulary import KINDS
 
 REGIONS = 36

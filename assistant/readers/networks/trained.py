@@ -17,9 +17,9 @@ from assistant.readers.networks.memory import MemoryNetwork
 from assistant.readers.networks.msgn import Msgn
 from assistant.readers.networks.network import Batch, Network, Sight, Verdict
 from assistant.readers.pooling import distinct, pictures
-from pretrained.device import device
 from pretrained.errors import LookbackError
 from pretrained.lazy_image import Box
+from pretrained.runtime.device import device
 
 NETWORKS: dict[str, type[Network]] = {"fvta": Fvta, "memory": MemoryNetwork, "msgn": Msgn, "abc-cnn": AbcCnn}
 PROPOSALS = 6

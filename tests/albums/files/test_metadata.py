@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from albums.files.captions import album_title, written_by_people
 from albums.files.sidecars import MAX_BYTES, Sidecars, from_takeout
 from albums.files.xmp import from_xmp
-from pretrained.words import fold
+from pretrained.text.words import fold
 from tests.albums.making import PARIS, listing, photo, takeout, xmp_of
 
 LONG = "A_very_long_exported_photo_name_from_an_editor"

@@ -15,10 +15,11 @@ from PIL import Image, ImageDraw
 from assistant.reader import Exhibit
 from assistant.readers.chat import choice_in
 from assistant.readers.choice import choose
-from pretrained import hub, names
+from pretrained import names
+from pretrained.chat.server import ServerChat
 from pretrained.errors import LookbackError
 from pretrained.lazy_image import LazyImage
-from pretrained.server_chat import ServerChat
+from pretrained.runtime import hub
 from tests.colour_models import colour_toolbox, picture
 
 SAYS_B = json.dumps({"choices": [{"message": {"content": "B."}}]})
@@ -43,7 +44,7 @@ class Scripted(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr("pretrained.server_chat.PAUSES", (0, 0))
+    monkeypatch.setattr("pretrained.chat.server.PAUSES", (0, 0))
     with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as server:
         server.models, server.heard, server.answer, server.may_answer = ["only"], [], (200, SAYS_B), threading.Event()
         server.first = []

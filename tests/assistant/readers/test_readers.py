@@ -10,8 +10,8 @@ from assistant.readers.focused import FEW
 from assistant.readers.roster import roster
 from assistant.readers.text import TextReader
 from assistant.readers.words import bare, is_fragment, mentioned, restates
-from pretrained.english import gist
 from pretrained.lazy_image import LazyImage
+from pretrained.text.english import gist
 from tests.colour_models import COLOURS, colour_toolbox, picture
 
 PIXEL_READERS = ["blip", "blip-lift", "blip-verbatim", "blip-paraphrase", "siglip", "smolvlm"]

@@ -6,8 +6,8 @@ import pytest
 
 from assistant.reader import Exhibit
 from assistant.second_look.top_five import TopFive
-from pretrained.english import content_words
 from pretrained.lazy_image import LazyImage
+from pretrained.text.english import content_words
 
 BOX = (0.1, 0.1, 0.5, 0.5)
 PHOTO = Exhibit(LazyImage("photo", lambda: pytest.fail("only the graphs look at pixels")))

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from pretrained import hub, names
+from pretrained import names
+from pretrained.runtime import hub
 
 ROOT = Path(__file__).parents[3]
 

@@ -9,7 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import huggingface_hub
 from playwright.sync_api import expect
 
-from pretrained import hub, names
+from pretrained import names
+from pretrained.runtime import hub
 from tests.ui.serving import serving
 from ui.web import background
 

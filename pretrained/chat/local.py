@@ -7,10 +7,10 @@ from typing import Any
 
 from PIL import Image
 
+from pretrained.chat.thinking import BRIEF_TOKENS, THINKING_TOKENS, after_thought
 from pretrained.errors import LookbackError
-from pretrained.hub import fetch_settings
-from pretrained.model import Pretrained, on_device
-from pretrained.thinking import BRIEF_TOKENS, THINKING_TOKENS, after_thought
+from pretrained.runtime.hub import fetch_settings
+from pretrained.runtime.model import Pretrained, on_device
 
 
 class LocalChat(Pretrained):

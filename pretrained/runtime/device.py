@@ -6,8 +6,8 @@ import threading
 
 import torch
 
-from pretrained.hardware import wanted_device
-from pretrained.int8 import largest_weight
+from pretrained.runtime.hardware import wanted_device
+from pretrained.runtime.int8 import largest_weight
 
 LEAST_GPU_BYTES = 4 * 2**30  # all the models in half precision, and room to run them
 CPU = torch.device("cpu")

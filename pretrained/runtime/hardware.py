@@ -31,7 +31,7 @@ def expected_device() -> str:
     has_gpu = platform.system() == "Darwin" or (has_cuda and shutil.which("nvidia-smi"))
     if (wanted_device() or ("gpu" if has_gpu else "cpu")) == "cpu":
         return "cpu, int8" if is_x86() else "cpu, float32"
-    from pretrained.device import device, precision_name
+    from pretrained.runtime.device import device, precision_name
 
     return f"{device()}, {precision_name()}"
 

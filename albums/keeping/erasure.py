@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from albums.events import regroup
-from albums.exclusions import marks_of
 from albums.files.disk import digest_of, true_path
-from albums.folders import Folders
+from albums.keeping.exclusions import marks_of
+from albums.keeping.folders import Folders
 from albums.merge import merge_photos
 from albums.people.naming import regroup_faces
 from albums.store.database import AMONG, UNDER, Store, id_list, under

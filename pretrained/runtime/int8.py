@@ -6,7 +6,7 @@ import logging
 import torch
 from torch import Tensor, nn
 
-from pretrained.hardware import is_x86
+from pretrained.runtime.hardware import is_x86
 
 BLOCK = 16  # channels that are mixed at a time
 # Without VNNI, each two products are added in 16 bits: 2 x 255 x 64 is the most that fits.

@@ -11,11 +11,11 @@ from pydantic import BaseModel, Field, Json, PlainValidator, ValidationError
 
 from albums.corrections import Kind, checked
 from albums.events import regroup
-from albums.exclusions import Marks
+from albums.keeping.exclusions import Marks
 from albums.merge import merge_photos
 from albums.people.naming import regroup_faces
-from pretrained.cache import write_whole
 from pretrained.errors import LookbackError
+from pretrained.runtime.cache import write_whole
 
 FORMAT = 1
 MAX_BYTES = 2**28

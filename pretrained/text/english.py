@@ -7,7 +7,7 @@ from itertools import pairwise
 from lemminflect import getAllLemmas, getInflection
 from spellchecker import SpellChecker
 
-from pretrained.words import fold, with_digits
+from pretrained.text.words import fold, with_digits
 
 _FUNCTION_WORDS = """
 a about above across after against all along an and any are around as at be been before behind below beneath beside

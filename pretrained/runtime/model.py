@@ -10,11 +10,11 @@ from typing import Any
 
 import torch
 
-from pretrained.device import CPU, device, leave_gpu, precision, precision_name, runs_int8
 from pretrained.errors import GpuFullError
-from pretrained.hub import downloaded, fetch, with_revision
-from pretrained.int8 import shrink
-from pretrained.recent import Recent
+from pretrained.runtime.device import CPU, device, leave_gpu, precision, precision_name, runs_int8
+from pretrained.runtime.hub import downloaded, fetch, with_revision
+from pretrained.runtime.int8 import shrink
+from pretrained.runtime.recent import Recent
 from pretrained.steps import announce
 
 _IMPORTING = threading.Lock()  # transformers imports its parts lazily, which is not safe from two threads

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 import torch
 
-from pretrained.device import device
+from pretrained.runtime.device import device
 
 T = TypeVar("T")
 

@@ -12,9 +12,9 @@ import httpx
 from PIL import Image
 from pydantic import BaseModel, Field, ValidationError
 
+from pretrained.chat.thinking import BRIEF_TOKENS, THINKING_TOKENS, after_thought
 from pretrained.errors import LookbackError
 from pretrained.steps import announce
-from pretrained.thinking import BRIEF_TOKENS, THINKING_TOKENS, after_thought
 
 T = TypeVar("T", bound=BaseModel)
 

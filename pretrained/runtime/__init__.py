@@ -1,0 +1,1 @@
+"""How the models are fetched, loaded, made quick and cached."""

@@ -1,0 +1,1 @@
+"""Spelling and a little grammar, from word lists."""
