@@ -34,7 +34,7 @@ class Likeness(NamedTuple):
 
 
 # SFace's are stricter than OpenCV's 0.363 for one pair. dlib's were chosen on LFW's val half.
-LIKENESS = {SFACE: Likeness(0.45, 0.42, 0.3), DLIB: Likeness(0.93, 0.92, 0.9)}
+LIKENESS = {SFACE: Likeness(0.45, 0.42, 0.3), DLIB: Likeness(0.935, 0.928, 0.91)}
 
 
 class Seen(NamedTuple):

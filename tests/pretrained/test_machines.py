@@ -7,7 +7,7 @@ import time
 import pytest
 import torch
 
-from pretrained import device as devices
+from pretrained.runtime import device as devices
 from pretrained import names
 from pretrained.blip import Blip
 from pretrained.chat.local import LocalChat
