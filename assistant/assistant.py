@@ -49,7 +49,7 @@ class Assistant:
         self.library = library
         self.toolbox = toolbox
         self.lead = lead
-        self.passes = every_pass(library.cache, (toolbox.siglip, toolbox.minilm, toolbox.ocr))
+        self.passes = every_pass((toolbox.siglip, toolbox.minilm, toolbox.ocr))
         tagging, top_five = Tagging(Tagger(), library), TopFive(toolbox.graphs, toolbox.matcher)
         self.subject_odds = subject_odds = SubjectOdds(library, toolbox, top_five)
         membership = Membership(library, subject_odds)
@@ -102,10 +102,9 @@ class Assistant:
                 self.toolbox.blip.prepare(self.library.picture(photo))
 
     def warm_up(self) -> None:
-        """Loads each model, the soonest needed first. A library's first scene graph also encodes the fixed phrases."""
+        """Loads each model, the soonest needed first."""
         self.understanding.read("When did we see the sea?")
         self.subject_odds.glance("the sea", self.library.select(), floor=0)
-        self.answerer.recaps.sights.plain_to_see(self.library.select()[:1])
         self.toolbox.blip.yes(BLANK, "Is it grey?")
         self.toolbox.graphs.of(BLANK)
         self.toolbox.detector.find(BLANK, [*KINDS])  # even if that graph was cached

@@ -96,6 +96,7 @@ class Shows:
 
     phrase: str
     extras: tuple[str, ...] = ()
+    is_recalled: bool = False  # from a story, so it need not hold word for word
 
 
 @dataclass(frozen=True)
@@ -155,6 +156,7 @@ class Beside:
     anchor: "Plan"
     unit: Unit | None = None  # "the day before", "on the same trip"
     reach: timedelta | None = None
+    steps: int = 1  # "two days after"
 
 
 @dataclass(frozen=True)

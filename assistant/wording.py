@@ -122,7 +122,7 @@ def reading_of(plan: Plan) -> list[str]:
 def _said(each: Filter) -> tuple[str, str, str]:
     """A filter's name and value in a reading, and its words in a sentence."""
     match each:
-        case Shows(phrase, extras):
+        case Shows(phrase, extras, _):
             return "subject", phrase + (f" (with {listed(extras)})" if extras else ""), f"of “{phrase}”"
         case Occasion(phrase):
             return "occasion", phrase, f"from “{phrase}”"

@@ -1,5 +1,6 @@
 """SigLIP 2: photos and phrases in one vector space."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from PIL import Image
 
 from pretrained import names
 from pretrained.lazy_image import LazyImage
+from pretrained.phrases import Phrases
 from pretrained.runtime.attention import attend
 from pretrained.runtime.batches import in_batches
 from pretrained.runtime.device import device
@@ -67,7 +69,8 @@ class _TextTower(Pretrained):
 class Siglip:
     """The towers load apart, since indexing needs only one and most questions only the other."""
 
-    def __init__(self, name: str = names.SIGLIP, exact: bool = False) -> None:
+    def __init__(self, name: str = names.SIGLIP, exact: bool = False, uses_shipped: bool = True) -> None:
+        self._uses_shipped = uses_shipped and not exact
         self._image_tower, self._text_tower = _ImageTower(name, exact), _TextTower(name, exact)
         self._texts: Recent[np.ndarray] = Recent(8192)
         self._pictures: Recent[np.ndarray] = Recent(2048)
@@ -111,12 +114,23 @@ class Siglip:
 
     def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
         """Unit vectors, (texts, 768)."""
-        return np.stack(self._texts.remember_all([text.lower() for text in texts], self._text_tower.vectors))
+        texts, known = [text.lower() for text in texts], self._shipped.vectors
+        new = [text for text in texts if text not in known]
+        encoded = dict(zip(new, self._texts.remember_all(new, self._text_tower.vectors), strict=True))
+        return np.stack([known[text] if text in known else encoded[text] for text in texts])
 
     def logits(self, cosines: np.ndarray) -> np.ndarray:
         """The model's own log-odds that a phrase is a photo's caption."""
+        scale, bias = self._shipped.scale_and_bias or self.scale_and_bias()
+        return cosines * scale + bias
+
+    def scale_and_bias(self) -> tuple[float, float]:
         with self._text_tower.running() as (network, _):
-            return cosines * network.logit_scale.float().exp().item() + network.logit_bias.item()
+            return network.logit_scale.float().exp().item(), network.logit_bias.item()
+
+    @functools.cached_property
+    def _shipped(self) -> Phrases:
+        return Phrases.of(self.weights) if self._uses_shipped else Phrases()
 
 
 def _unit(vectors: torch.Tensor) -> np.ndarray:

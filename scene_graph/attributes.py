@@ -3,19 +3,16 @@
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from scipy.special import softmax
 
-from pretrained.runtime.cache import FeatureCache
 from pretrained.siglip import Siglip
 from pretrained.text.english import words_used_as
-from scene_graph.scene import fixed_phrases
 from scene_graph.vocabulary import COLOURS, KINDS
 
-LEAST_SHARE = 0.25  # of an aspect's probability, or it is left unsaid
+LEAST_SHARE = 0.35  # of an aspect's probability, or it is left unsaid
 MOST_JOINING = 6
 
 
@@ -30,6 +27,10 @@ class Aspect:
     @property
     def vocabulary(self) -> list[str]:
         return [" ".join(word.split()) for word in self.words.split(",")]
+
+    @property
+    def prompts(self) -> list[str]:
+        return list(map(self.prompt.format, self.vocabulary))
 
 
 _TABLE = tomllib.loads((Path(__file__).parent / "data" / "attributes.toml").read_text(encoding="utf-8"))
@@ -46,9 +47,8 @@ def new_attributes(texts: Sequence[str]) -> dict[str, list[str]]:
 
 
 class AttributeFinder:
-    def __init__(self, siglip: Siglip, cache: FeatureCache) -> None:
+    def __init__(self, siglip: Siglip) -> None:
         self._siglip = siglip
-        self._cache = cache
 
     def of(self, name: str, crop_vector: np.ndarray, joining: dict[str, list[str]]) -> tuple[tuple[str, str], ...]:
         """Each aspect that is clear, with its word."""
@@ -56,16 +56,8 @@ class AttributeFinder:
         for title, aspect in ASPECTS.items():
             if KINDS.get(name, "portable") not in aspect.kinds:
                 continue
-            vectors, new = self._vectors[title], joining.get(title, [])
-            if new:
-                vectors = np.concatenate([vectors, self._siglip.embed_texts(list(map(aspect.prompt.format, new)))])
+            new = joining.get(title, [])
+            vectors = self._siglip.embed_texts([*aspect.prompts, *map(aspect.prompt.format, new)])
             if (shares := softmax(self._siglip.logits(vectors @ crop_vector))).max() >= LEAST_SHARE:
                 found.append((title, [*aspect.vocabulary, *new][shares.argmax()]))
         return tuple(found)
-
-    @cached_property
-    def _vectors(self) -> dict[str, np.ndarray]:
-        return {
-            name: fixed_phrases(list(map(aspect.prompt.format, aspect.vocabulary)), self._siglip, self._cache)
-            for name, aspect in ASPECTS.items()
-        }

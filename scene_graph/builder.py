@@ -43,9 +43,9 @@ class SceneGraphs:
     ) -> None:
         self._models = (detector, siglip, minilm)
         self._cache, self._siglip, self._ocr, self._describer = cache, siglip, ocr, describer
-        self._objects = ObjectFinder(detector, siglip, cache)
+        self._objects = ObjectFinder(detector, siglip)
         self._relations = RelationFinder(siglip, minilm)
-        self._scene = SceneDescriber(siglip, cache)
+        self._scene = SceneDescriber(siglip)
 
     def undescribed(self) -> "SceneGraphs":
         return SceneGraphs(*self._models, self._cache, self._ocr)
@@ -71,7 +71,7 @@ class SceneGraphs:
             return []
 
         def read() -> list[tuple[str, Box]]:
-            is_likely = odds_of_writing(self._siglip.embed_picture(picture)[None], self._siglip, self._cache) > LIKELY
+            is_likely = odds_of_writing(self._siglip.embed_picture(picture)[None], self._siglip) > LIKELY
             lines = sorted(ocr.read(picture.load()) if is_likely else [], key=lambda line: -line.height)
             return [(line.text, line.box) for line in lines[:MOST_LINES]]
 
@@ -86,7 +86,8 @@ class SceneGraphs:
         text, _ = self._cache.remember(
             picture.digest, recipe, lambda: describer.answer(picture, prompt, DESCRIPTION_TOKENS)
         )
-        return [text] if text else []
+        is_bare = len(text.split()) < 4  # it often just answers
+        return [f"{questions[0]} {text}" if is_bare else text] if text else []
 
     def _build(self, picture: LazyImage, focus: Focus) -> dict[str, Any]:
         image = picture.load()

@@ -11,12 +11,10 @@ from scipy.special import softmax
 
 from pretrained.detector import QUICK_SIDE, Detection, Detector, overlaps
 from pretrained.lazy_image import Box, LazyImage, crop, placed_in, widened
-from pretrained.runtime.cache import FeatureCache
 from pretrained.siglip import Siglip
 from scene_graph.attributes import AttributeFinder
 from scene_graph.colours import colour_shares
 from scene_graph.focus import Focus
-from scene_graph.scene import fixed_phrases
 from scene_graph.vocabulary import COLOURS, KINDS, is_person
 
 MOST_THINGS = 20
@@ -29,6 +27,9 @@ SCENERY = -7.5
 SAME_THING = 0.7  # intersection over union
 SMALL = 0.25  # of the photo
 SIGLIP_WEIGHT = 0.6
+PROMPT = "a photo of {}."
+PROMPTS = list(map(PROMPT.format, KINDS))
+COLOUR_PROMPTS = [PROMPT.format(f"something {colour}") for colour in COLOURS]
 UNCOLOURED = ("person", "landscape", "sky")
 
 
@@ -42,11 +43,10 @@ class Thing:
 
 
 class ObjectFinder:
-    def __init__(self, detector: Detector, siglip: Siglip, cache: FeatureCache) -> None:
+    def __init__(self, detector: Detector, siglip: Siglip) -> None:
         self._detector = detector
         self._siglip = siglip
-        self._cache = cache
-        self._attributes = AttributeFinder(siglip, cache)
+        self._attributes = AttributeFinder(siglip)
 
     def things(self, picture: LazyImage, image: Image.Image, focus: Focus) -> list[Thing]:
         """The things in the picture, the most striking first."""
@@ -101,24 +101,20 @@ class ObjectFinder:
         return COLOURS[evidence.argmax()] if softmax(evidence).max() >= 0.45 else None
 
     def _vectors(self, names: list[str]) -> np.ndarray:
-        extra = [_prompt(name) for name in names[len(KINDS) :]]
+        extra = [PROMPT.format(name) for name in names[len(KINDS) :]]
         return np.concatenate([self._vocabulary, self._siglip.embed_texts(extra)]) if extra else self._vocabulary
 
     @cached_property
     def _vocabulary(self) -> np.ndarray:
-        return fixed_phrases([_prompt(name) for name in KINDS], self._siglip, self._cache)
+        return self._siglip.embed_texts(PROMPTS)
 
     @cached_property
     def _colours(self) -> np.ndarray:
-        return fixed_phrases([_prompt(f"something {colour}") for colour in COLOURS], self._siglip, self._cache)
+        return self._siglip.embed_texts(COLOUR_PROMPTS)
 
 
 def _area(box: Box) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
-
-
-def _prompt(name: str) -> str:
-    return f"a photo of {name}."
 
 
 def _needed(name: str, logit_in_photo: float) -> float:

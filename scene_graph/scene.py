@@ -1,8 +1,6 @@
 """What holds for a photo as a whole: its setting, time of day, weather, season, occasion and people."""
 
-import json
 import tomllib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +9,6 @@ import numpy as np
 from scipy.special import softmax
 
 from pretrained.lazy_image import LazyImage
-from pretrained.runtime.cache import SHARED, FeatureCache
 from pretrained.siglip import Siglip
 
 
@@ -22,6 +19,10 @@ class Aspect:
     least_logit: float
     least_share: float
     phrases: list[str]
+
+    @property
+    def prompts(self) -> list[str]:
+        return list(map(self.prompt.format, self.phrases))
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,8 @@ ASPECTS = {name: Aspect(**fields) for name, fields in _TABLE.items()}
 
 
 class SceneDescriber:
-    def __init__(self, siglip: Siglip, cache: FeatureCache) -> None:
+    def __init__(self, siglip: Siglip) -> None:
         self._siglip = siglip
-        self._cache = cache
 
     def facts(self, picture: LazyImage) -> list[Fact]:
         vector = self._siglip.embed_picture(picture)
@@ -57,10 +57,7 @@ class SceneDescriber:
 
     @cached_property
     def _phrase_vectors(self) -> dict[str, np.ndarray]:
-        return {
-            name: fixed_phrases([aspect.prompt.format(each) for each in aspect.phrases], self._siglip, self._cache)
-            for name, aspect in ASPECTS.items()
-        }
+        return {name: self._siglip.embed_texts(aspect.prompts) for name, aspect in ASPECTS.items()}
 
 
 def _cannot_be_seen(logits: dict[str, np.ndarray]) -> list[str]:
@@ -68,9 +65,3 @@ def _cannot_be_seen(logits: dict[str, np.ndarray]) -> list[str]:
         return ["outdoors", "time", "weather", "season"]
     night = "night" in ASPECTS["time"].phrases[logits["time"].argmax()]
     return ["indoors", "weather", "season"] if night else ["indoors"]
-
-
-def fixed_phrases(prompts: Sequence[str], siglip: Siglip, cache: FeatureCache) -> np.ndarray:
-    """Vectors of phrases that every photo needs. They take seconds to encode, so they are kept on disk."""
-    recipe = json.dumps([siglip.name, prompts])
-    return cache.remember_array(SHARED, recipe, lambda: siglip.embed_texts(prompts)).astype(np.float32)

@@ -10,7 +10,6 @@ from albums.indexing.sketching import SketchPass
 from pretrained.faces import chosen_model
 from pretrained.lazy_encoders import encoders
 from pretrained.ocr import Ocr
-from pretrained.runtime.cache import FeatureCache
 from pretrained.writing import odds_of_writing
 
 
@@ -23,9 +22,9 @@ def text_passes(ocr: TextReader, texts: TextEncoder) -> list[Pass]:
     return [TextPass(ocr), WrittenPass(texts)]
 
 
-def every_pass(cache: FeatureCache, models: tuple[Any, TextEncoder, TextReader] | None = None) -> list[Pass]:
+def every_pass(models: tuple[Any, TextEncoder, TextReader] | None = None) -> list[Pass]:
     """`models` are SigLIP, MiniLM and OCR. By default each is imported only if some photo needs it."""
     siglip, minilm, ocr = models or (*encoders(), Ocr())
     faces = [FacesPass(model)] if (model := chosen_model()) else []
-    writing = WritingPass(siglip.weights, lambda vectors: odds_of_writing(vectors, siglip, cache))
+    writing = WritingPass(siglip.weights, lambda vectors: odds_of_writing(vectors, siglip))
     return [*search_passes(siglip, minilm), *faces, writing, *text_passes(ocr, minilm)]

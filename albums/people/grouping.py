@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from albums.store.vectors import nearest
 from pretrained.faces import Likeness
@@ -65,7 +65,7 @@ class _Merger:
 
     def __init__(self, crowd: Crowd, numbers: np.ndarray, likeness: Likeness) -> None:
         self._crowd, self._likeness = crowd, likeness
-        self._members = csr_array((np.ones(len(numbers), np.float32), (numbers, np.arange(len(numbers)))))
+        self._members = scipy.sparse.csr_array((np.ones(len(numbers), np.float32), (numbers, np.arange(len(numbers)))))
         weights = np.where(crowd.is_clear, 1, 1e-4).astype(np.float32)
         self._sizes = self._members @ weights
         self._means = (self._members * weights) @ crowd.vectors / self._sizes[:, None]

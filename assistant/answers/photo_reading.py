@@ -13,10 +13,11 @@ from assistant.answers import close_ups
 from assistant.documents.extraction import Extraction
 from assistant.documents.pages import DOCUMENT_LINES, Pages
 from assistant.exhibits import exhibit_of
-from assistant.plan import Output, Plan, With
+from assistant.plan import Among, Output, Plan, Shows, With
 from assistant.reader import Exhibit, Guess, Reader, ranked
 from assistant.readers.panel import Panel
 from assistant.readers.smolvlm import SmolVLMReader
+from assistant.readers.words import bare, keywords
 from assistant.readers.yes import chance_of_yes
 from assistant.search.names import is_called
 from assistant.search.writing import Writing
@@ -26,6 +27,10 @@ from pretrained.ocr import Line
 from pretrained.text.english import gist
 
 COUNTS_WEIGHED = 6
+_NOT_THERE = ("no", "none", "nothing")
+_OF_WRITING = re.compile(
+    r"\b(say|said|writ\w+|print\w+|words?|letters?|text|name\w*|called|title|brand|make|number|how)\b", re.IGNORECASE
+)
 _OF_ITS_LOOKS = re.compile(r"\b(colou?rs?|shape|made of|behind|next to|beside|holding|wearing)\b", re.IGNORECASE)
 
 
@@ -38,14 +43,20 @@ class PhotoReading:
         self._panel = Panel.for_chat(toolbox).led_by(lead) if lead else Panel.for_chat(toolbox)
         self._lead = lead
         extraction = Extraction(toolbox.extractor, toolbox.minilm)
-        self._pages = Pages(extraction, lead or SmolVLMReader(toolbox.smolvlm, library.cache))
+        self._pages = Pages(
+            extraction,
+            lambda picture: toolbox.ocr.read(picture.load()),
+            lead or SmolVLMReader(toolbox.smolvlm, library.cache),
+        )
 
     def read(self, plan: Plan, photo: Photo, rejected: Sequence[str] | None = None) -> list[Guess]:
         """Answers, best first, with log-probabilities. With `rejected` it is a second look, which leaves those out."""
         if plan.output is Output.CHECK:
             return self._yes_or_no(plan, photo)
         if plan.output is Output.READ:
-            return _fresh(self._written(plan, photo), rejected)
+            guesses = _fresh(self._written(plan, photo), rejected)
+            if guesses or not plan.subject or self.lines(photo) or _OF_WRITING.search(plan.said):
+                return guesses
         if self._is_document(photo) and not _OF_ITS_LOOKS.search(plan.asked):
             facts = self._pages.facts(plan.said or plan.asked, self.lines(photo))
             if facts or photo.kind == "screenshot":
@@ -53,16 +64,34 @@ class PhotoReading:
         if plan.output is Output.TALLY and plan.thing:
             return self._count(plan, photo, rejected)
         guesses = self._consult(plan, photo, rejected)
-        if plan.output is Output.LOOK and guesses and re.search(r"\d", guesses[0].answer):  # it would be made up
+        if plan.output is Output.TALLY:
+            return guesses
+        if guesses and re.search(r"\d", guesses[0].answer):  # it would be made up
             return _fresh(self._written(plan, photo), rejected)
-        return guesses
+        # "What is it holding?" was wrongly put.
+        if guesses and rejected is None and bare(guesses[0].answer).partition(" ")[0] in _NOT_THERE:
+            return []
+        offered = keywords(plan.asked) if " or " not in plan.asked else frozenset()
+        is_empty = {*_NOT_THERE, "yes"}.__contains__  # "a plate" is not what is under the plate, either
+        return _fresh(
+            guesses,
+            [
+                each.answer
+                for each in guesses
+                if is_empty(bare(each.answer)) or frozenset() < keywords(each.answer) <= offered
+            ],
+        )
 
     def lines(self, photo: Photo) -> list[Line]:
         self._writing.read([photo.id])
         return self._library.lines(photo).get(photo.second, [])
 
     def _written(self, plan: Plan, photo: Photo) -> list[Guess]:
-        return self._pages.read(plan.asked, plan.said or plan.asked, self._library.picture(photo), self.lines(photo))
+        if not plan.has(Shows, Among):  # with nothing to say which sign is meant, only a sure fact will do
+            return self._pages.facts(plan.said or plan.asked, self.lines(photo))
+        return self._pages.read(
+            plan.asked, plan.said or plan.asked, self._library.picture(photo, close_ups.FULL_SIDE), self.lines(photo)
+        )
 
     def _is_document(self, photo: Photo) -> bool:
         return photo.kind == "screenshot" or (photo.read_text or "").count("\n") >= DOCUMENT_LINES

@@ -1,7 +1,6 @@
 """Answers that take a look at the photo: what, how many, yes or no, and what is written there."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -27,7 +26,6 @@ CREDIBLE, WEAK = 0.02, 0.1  # chances, of which a first rejection leaves at most
 UNSURE = 0.4
 ASKED_WEIGHT = 0.5  # of the asking words, beside the subject, in choosing the photo
 PHOTOS_TRIED = 3
-_DENIAL = re.compile(r"(no|none|nothing)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -64,11 +62,11 @@ class VisualAnswers:
                 yield replace(answer, text=f"I'm not sure. {answer.text}") if chance < WEAK and answer.value else answer
 
     def _first_reading(self, plan: Plan, photos: Sequence[Photo]) -> tuple[Photo, list[Guess]]:
-        """Where the reader says "no bird" to "what bird?", the question is likely about the next photo."""
+        """Where a photo gives no answer, the question is likely about the next photo."""
         readings = []
         for photo in photos:
             readings.append((photo, guesses := self.reading.read(plan, photo)))
-            if plan.output in (Output.CHECK, Output.TALLY) or (guesses and not _DENIAL.match(guesses[0].answer)):
+            if plan.output in (Output.CHECK, Output.TALLY) or guesses:
                 return readings[-1]
         return readings[0]
 

@@ -25,7 +25,9 @@ WEIGHTS = Path(__file__).parents[1] / "weights" / "reading.json"
 MOST_WORDS, MOST_LINES = 7, 150
 _WANTED = {
     "money": r"how much|cost|price|pay|paid|spen[dt]|total|fee|fare|bill|balance|owe|charge",
-    "time": r"what time|when|until|till|opens?|closes?",
+    "time": r"what time|when|until|till|opens?|closes?|how long",
+    "clock": r"what time|time",
+    "person": r"who|whose|speaker|author",
     "date": r"when|date|which day|what day|expir\w+|due|deadline|year",
     "number": r"how (many|long|far|high|big|heavy|fast|hot|often)|score|size|dose|weight|temperature|level|floor",
     "code": r"number|no|code|password|pin|serial|model|ref\w*|id|seat|gate|platform|room|row|coach|plate|login",
@@ -46,8 +48,11 @@ _SHAPES = {
     "mixed": r"^\D{3,} .*\d",
 }
 # On a bill, in the languages that travellers meet most.
-_SUM = re.compile(r"\b(total[et]?|totaal|summe|gesamt\w*|sum|suma|razem|celkem|to pay|due|amount|betrag|betala|alt)\b")
-_BESIDE_THE_SUM = re.compile(r"\b(sub ?total|cash|change|vat|tax|tip|tendered|mwst|iva|tva|bar|saved?)\b")
+_SUM = re.compile(
+    r"\b(total[et]?|totaal|summe|gesamt\w*|sum|suma|razem|celkem|"
+    r"to pay|payer|pagar|zahlen|charged|paid|due|amount|betrag|betala|alt)\b"
+)
+_BESIDE_THE_SUM = re.compile(r"\b(sub ?total|cash|change|vat|tax|tip|tendered|mwst|iva|tva|bar|saved?|ht|net+o)\b")
 
 
 class Finding(NamedTuple):
@@ -98,14 +103,18 @@ class Extraction:
         vectors = self.minilm.embed_texts([question, *labels])
         closeness = dict(zip(labels, (vectors[1:] @ vectors[0]).tolist(), strict=True))
         wanted = [name for name, pattern in _WANTED.items() if re.search(rf"\b({pattern})\b", fold(question))]
+        heading = keywords(cells[0].line.text)  # it names the document, and so tells no line from another
         usual, features = float(np.median([cell.line.height for cell in cells])), []
+        largest = max((_number(run.text) for run in runs if re.search(_SHAPES["amount"], run.text.lower())), default=0)
         for run in runs:
             cell, own = run.cell, keywords(run.text)
             read = float(marks.starts[cell.start + run.start] + marks.ends[cell.start + run.end - 1])
             label = fold(_sides(run)["before"])
             shapes = [name for name, pattern in _SHAPES.items() if re.search(pattern, run.text.lower())]
             shapes += ["sum"] * bool(_SUM.search(label)) + ["beside sum"] * bool(_BESIDE_THE_SUM.search(label))
-            shapes += ["heading"] * (cell.row == 0)
+            shapes += ["heading"] * (cell.row == 0) + ["largest amount"] * (
+                "amount" in shapes and _number(run.text) == largest
+            )
             each = {
                 "reader": max(read, -24),
                 "reader's chance": float(np.exp(read / 3)),
@@ -113,6 +122,11 @@ class Extraction:
                 "starts its value": float(not (lead := cell.line.text[: run.start].strip()) or lead.endswith(":")),
                 "ends its line": float(run.end == len(cell.line.text)),
                 "cuts a number": float(bool(re.match(r" \d", cell.line.text[run.end :]) or lead[-1:].isdigit())),
+                "cuts a name": float(
+                    run.text[0].isupper() and bool(re.match(r" [A-Z][a-z]", cell.line.text[run.end :]))
+                ),
+                "numbers": float(min(3, len(re.findall(r"\d[\d:.,/-]*", run.text)))),
+                "line is asked": min(2, _shared(keywords(f"{cell.left} {cell.line.text}") - own, asked - heading)),
                 "words": float(np.log(len(run.text.split()))),
                 "size": float(np.log(cell.line.height / usual)),
                 **{f"{kind}: {shape}": 1.0 for kind in ["any", *wanted] for shape in shapes},
@@ -136,6 +150,10 @@ def _sides(run: Run) -> dict[str, str]:
     cell, text = run.cell, run.cell.line.text
     before, after = text[: run.start].strip() or cell.left, text[run.end :].strip() or cell.right
     return {"before": before, "after": after, "row": cell.left, "above": cell.above, "below": cell.below}
+
+
+def _number(amount: str) -> int:
+    return int(re.sub(r"\D", "", amount)[:12] or 0)
 
 
 def _lettered(text: str) -> str:

@@ -39,23 +39,33 @@ def rows_of(lines: Sequence[Line]) -> list[list[Line]]:
 
 
 def laid_out(lines: Sequence[Line]) -> tuple[str, list[Cell]]:
-    """The page's text and its cells. Under a row of column heads, each value is written after its own head."""
+    """The page's text and its cells. A row of labels is not written out: each goes before its own value."""
     rows, text, cells = rows_of(lines), "", []
+    labels = _label_rows(rows)
     for number, row in enumerate(rows):
         over, under = rows[number - 1] if number else [], rows[number + 1] if rows[number + 1 :] else []
-        for at, line in enumerate(row):
-            above, below = _facing(line, over), _facing(line, under)
-            has_head = _are_heads(over, row)
-            text += f"{above}: " * has_head
+        for at, line in enumerate(row if number not in labels.values() else ()):
+            label = rows[labels[number]][at].text if number in labels else ""
+            text += f"{label}: " * bool(label)
             left, right = (" ".join(each.text for each in side) for side in (row[:at], row[at + 1 :]))
-            cells.append(Cell(line, number, len(text), above if has_head else left, right, above, below))
-            text += line.text + (". " if not right else ": " if at == 0 and not has_head else ", ")
+            above, below = ("", "") if label else (_facing(line, over), _facing(line, under))
+            cells.append(Cell(line, number, len(text), label or left, "" if label else right, above, below))
+            text += line.text + (". " if not right else ": " if at == 0 and not label else ", ")
     return text, cells
 
 
-def _are_heads(over: Sequence[Line], row: Sequence[Line]) -> bool:
-    has_digits = [[bool(re.search(r"\d", line.text)) for line in each] for each in (over, row)]
-    return len(over) == len(row) > 1 and not any(has_digits[0]) and (has_digits[1][0] or len(row) > 2)
+def _label_rows(rows: Sequence[Sequence[Line]]) -> dict[int, int]:
+    """For rows of values, the row of their labels: under them where they would have none, and else over them."""
+    digits = [[bool(re.search(r"\d", line.text)) for line in row] for row in rows]
+    labels: dict[int, int] = {}
+    for number, row in enumerate(rows):
+        if len(row) < 2 or number in labels or any(re.match(r"\W*\d", line.text) for line in row):
+            continue
+        if number and number - 1 not in labels and digits[number - 1] == [True] * len(row):
+            labels[number - 1] = number
+        elif rows[number + 1 :] and len(under := digits[number + 1]) == len(row) and not any(digits[number]):
+            labels |= {number + 1: number} if under[0] or len(row) > 2 else {}
+    return labels
 
 
 def _facing(line: Line, row: Sequence[Line]) -> str:

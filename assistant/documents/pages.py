@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz
@@ -16,7 +16,7 @@ from pretrained.ocr import Line
 from pretrained.text.words import fold
 
 DOCUMENT_LINES = 6
-CREDIBLE, SURE = 0.3, 0.6  # chances
+CREDIBLE, SURE = 0.25, 0.6  # chances
 _ALL_OF_IT = re.compile(r"\b(says?|said|reads?|written|words?|text|wording|printed)\b")
 _ONE_FACT = re.compile(
     r"\b(how|when|where|who|which|what (?!(does|did|do|is|was|were|are|s|words?|text)\b)\w+)\b|about"
@@ -35,14 +35,17 @@ def transcript(lines: Sequence[Line]) -> str:
 @dataclass(frozen=True)
 class Pages:
     extraction: Extraction
+    ocr: Callable[[LazyImage], list[Line]]
     reader: Reader  # tells which of a street's signs is meant
 
     def read(self, asked: str, said: str, picture: LazyImage, lines: Sequence[Line]) -> list[Guess]:
         """`said` is the whole message, of which `asked` is the question."""
         found = self.facts(said, lines) if not asks_for_all(asked) else []
-        if (found and found[0].score > math.log(SURE)) or (len(lines) >= DOCUMENT_LINES and not asks_for_all(asked)):
+        if (found and found[0].score > math.log(SURE) and len(lines) > 2) or (
+            len(lines) >= DOCUMENT_LINES and not asks_for_all(asked)
+        ):
             return found
-        guesses = ranked(signs.readings(asked, picture, lines, self.reader))
+        guesses = ranked(signs.readings(asked, picture, lines, self.reader, self.ocr))
         return [_marked(guess.answer, guess.score, _holding(guess.answer, lines)) for guess in guesses]
 
     def facts(self, question: str, lines: Sequence[Line]) -> list[Guess]:

@@ -2,10 +2,15 @@
 
 import re
 
-from assistant.language.filters import beside_asking
+from assistant.language.filters import beside_asking, is_story
+from assistant.language.ranks import read_unit
 from assistant.language.tags import Role, Span, Tagged
+from assistant.plan import Output
+from pretrained.text.english import head_noun
 
 _PRONOUN = re.compile(r"\b(it|they|them|he|she|that|those)\b(?! (raining|sunny|snowing|dark|cloudy|like))", re.I)
+_ASKING = re.compile(r"\b(what|which|how|who|where)\b", re.IGNORECASE)
+_WHERE = re.compile(r"\b(in|at|on|by|with|near|under|from|of)( the| an?)?$")
 _OWNER = re.compile(r"\b(its|their|his|her)\b", re.IGNORECASE)
 _UNNAMED = re.compile(r"\b(some\w*|sort of|kind of|animals?|things?|word|number)\b", re.IGNORECASE)
 _SORT = re.compile(r"\b(?:what|which)(?: other| kinds? of| sorts? of| types? of| species of)* ([a-z]+)", re.IGNORECASE)
@@ -15,15 +20,55 @@ _NO_SORT = re.compile(
 _DONE_TO = {r"eat|ate|cook|order|bake|for (dinner|lunch|breakfast|supper)": "food", r"dr[ia]nk": "a drink"}
 
 
+def output_meant(tagged: Tagged, output: Output) -> Output:
+    """The form of the asking words settles some outputs better than the tagger does."""
+    words = " ".join(span.lower for span in tagged.having(Role.ASK))
+    if output is Output.LOOK and re.search(r"\b(photographed|shot|(?:photo|picture)s? taken) with$", words):
+        return Output.DETAIL
+    if (
+        output is Output.DETAIL
+        and words
+        and not any(read_unit(span.text) for span in tagged.having(Role.UNIT, Role.ASK))
+    ):
+        return Output.READ
+    is_polar = re.match(r"(is|was|are|were|did|does)\b", words) and not _ASKING.search(" ".join(tagged.words))
+    if output is Output.READ and words and (is_polar and not re.search(r"\b(say|or)\b", " ".join(tagged.words))):
+        return Output.CHECK
+    return output
+
+
 def asked(tagged: Tagged) -> str:
-    spans = beside_asking(tagged)
+    spans = _one_question(beside_asking(tagged))
     question = " ".join(_said(span) for span in spans).strip(" ,.?")
-    earlier = [span for span in tagged.having(Role.SEE, Role.EXTRA) if not any(span is each for each in spans)]
-    if earlier and not any(span.role is Role.SEE for span in spans):  # "… a boat. What colour was it?"
-        meant = min(earlier, key=lambda span: (not _UNNAMED.search(span.text), span.role is not Role.SEE)).text
+    question += " there" * bool(re.fullmatch(r"how many .* (are|were)( actually)?", question, re.IGNORECASE))
+    if any(span.role is Role.SEE for span in spans) or not spans:
+        return f"{question}?"
+    start = tagged.place_of(spans[0])
+    told = re.split(r" ?[,.!?;] ?", " ".join(word for span in tagged.spans[:start] for word in span.words))
+    if _PRONOUN.search(question) and (clause := next((each for each in told[::-1] if "something" in each), "")):
+        return f"{clause}, {question[0].lower()}{question[1:]}?"  # "he had something on his head, what was it?"
+    things = [span for span in tagged.having(Role.SEE, Role.EXTRA) if not any(span is each for each in spans)]
+    if things:  # "… a boat. What colour was it?" A thing that only says where, as in "by the pond", is not meant
+        ranks = {
+            span: (bool(_UNNAMED.search(span.text)), span.role is Role.SEE or not _WHERE.search(tagged.before(span)))
+            for span in things
+        }
+        meant = _shortened(max(things[::-1] if is_story(tagged) else things, key=ranks.__getitem__).text)
         named = _PRONOUN.sub(lambda _: meant, question, count=1)
         question = _OWNER.sub(lambda _: f"{meant}'s", question, count=1) if named == question else named
     return f"{question}?"
+
+
+def _one_question(spans: list[Span]) -> list[Span]:
+    """Without a leading "could you remind me", or the same asked again."""
+    starts = [at for at, span in enumerate(spans) if span.role is Role.ASK and _ASKING.match(span.text)]
+    return spans[starts[0] : starts[1] if starts[1:] else None] if starts else spans
+
+
+def _shortened(phrase: str) -> str:
+    """Up to the noun that it is about."""
+    noun = unnamed[0] if (unnamed := re.search(r"\banimals?\b", phrase)) else head_noun(phrase)
+    return f"the {noun}" if len(phrase.split()) > 4 else phrase
 
 
 def sought_by(question: str) -> str:

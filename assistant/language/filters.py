@@ -19,6 +19,7 @@ from assistant.plan import (
     Filter,
     Has,
     Occasion,
+    Output,
     Perhaps,
     Says,
     Shows,
@@ -27,21 +28,29 @@ from assistant.plan import (
     With,
 )
 from assistant.search.names import Names
+from pretrained.text.english import is_noun, words_of
 from pretrained.text.words import fold
 
 RECOLLECTION_WORDS = 14  # a longer message tells a story, whose details may be off
 _DETERMINERS = re.compile(r"^((an?|the|that|this|those|these|my|our|any|some|all|of|his|her|their)( |$))+", re.I)
+_LOOSE_END = re.compile(r"( (with|at|of|in|by|to|behind|and|from|the|an?))+$", re.IGNORECASE)
+_NO_THING = re.compile(
+    r"(photo(graph)?|pic(ture)?|shot|snap|image|thing|one|something|memory|day|time)s?", re.IGNORECASE
+)
 _WHEREABOUTS = {
     r"(at |back |my |our |the )?(home|house|home ?town)": Whereabouts("home"),
     r"abroad|foreign|overseas|international|out of the country": Whereabouts("abroad"),
     r"away( from home)?": Whereabouts("away"),
 }
-_PLAIN_TRIP = re.compile(rf"((two|three|both|separate|different|family|little|big|short|long|whole) )?({TRAVEL})s?")
+_PLAIN_TRIP = re.compile(
+    rf"((two|three|both|separate|different|family|little|big|short|long|whole|road) )?({TRAVEL})s?"
+)
 _COMPANY = re.compile(r"\b(alone|solo|(own|sel(f|ves))$)")
 
 
 def bare(text: str) -> str:
-    return _DETERMINERS.sub("", text)
+    """Without its determiners, or a preposition that leads nowhere."""
+    return _LOOSE_END.sub("", _DETERMINERS.sub("", text))
 
 
 @dataclass(frozen=True)
@@ -61,6 +70,8 @@ class FilterReader:
         frame = tagged.frame().split()
         link = "both" if "both" in frame else "or" if is_denied or {"or", "either", "nor"} & set(frame) else "and"
         filters = [group[0] if len(group) == 1 else AnyOf(tuple(group), link) for group in groups]  # type: ignore[arg-type]
+        if any(isinstance(each, At) for each in filters):  # "what did I bring home from Peru?"
+            filters = [each for each in filters if each != Whereabouts("home") or link == "or"]
         return _as_recollection(filters, tagged)
 
     def _is_alternative(
@@ -106,8 +117,15 @@ class FilterReader:
             case Role.SEE if text.lower() in ("screenshot", "screenshots", "panoramas", "videos"):
                 return self.file_fact(text)
             case Role.SEE:
-                return [self._titled(span.text, ("event_name",)) or Shows(text)]
+                return [titled] if (titled := self._titled(span.text, ("event_name",))) else self._seen(text)
         return []
+
+    def _seen(self, text: str) -> list[Filter]:
+        """In "the moon over Arches", the name is a limit: no model knows a place by sight."""
+        located = re.fullmatch(r"(.+) (?:in|at|over|near|above|outside) (?:the )?([A-Z].+)", text)
+        if located and Names(self.library).at(located[2]):
+            return [Shows(located[1]), At(located[2])]
+        return [] if _NO_THING.fullmatch(text) else [Shows(text, is_recalled=bool(re.search(r" [A-Z]", text)))]
 
     def file_fact(self, text: str) -> list[Filter]:
         if _COMPANY.search(text.lower()) or "together" in text.lower():
@@ -123,7 +141,8 @@ class FilterReader:
         words = f"{lead[0] if lead else ''}{span.text}"
         filters = read_time(words, self.calendar, lambda days: bool(self.library.select(Limits(days.periods))))
         if filters is None:  # "Diwali", "Anna's birthday"
-            return self._event(span, tagged)
+            is_empty = re.fullmatch(r"at|on|in|just|right|calendar \w+", span.lower)
+            return [] if is_empty else self._event(span, tagged)
         is_hedged = HEDGE.search(" ".join(tagged.words).lower())
         return [Perhaps(each) if is_hedged and not isinstance(each, Perhaps) else each for each in filters]
 
@@ -168,15 +187,43 @@ def _as_recollection(filters: list[Filter], tagged: Tagged) -> list[Filter]:
     extras = [text for span in tagged.having(Role.EXTRA) if (text := bare(span.text))]
     if not seen and not any(isinstance(each, AnyOf) and isinstance(each.options[0], Shows) for each in filters):
         seen, extras = [Shows(text) for text in extras[:1]], extras[1:]
+    elif seen and extras and not _is_a_thing(seen[0].phrase):  # "a really sharp shot of the moon"
+        seen.append(Shows(extras.pop(0)))
     if not seen:
         return filters
     asked_about = [bare(span.text) for span in beside_asking(tagged) if span.role is Role.SEE]
     marked = [bare(span.text) for span in tagged.having(Role.SEE)]
-    main = min(seen, key=lambda each: (each.phrase not in asked_about, each.phrase not in marked))
-    main = replace(main, extras=(*(each.phrase for each in seen if each is not main), *extras))
-    is_story = len(tagged.words) > RECOLLECTION_WORDS
+    if tagged.intent is Output.WHETHER and is_story(tagged):  # "I know about the lion, but was there a leopard?"
+        seen.reverse()
+    main = min(
+        seen, key=lambda each: (each.phrase not in asked_about, not _is_a_thing(each.phrase), each.phrase not in marked)
+    )
+    extras = [*(each.phrase for each in seen if each is not main), *extras]
     others = [each for each in filters if not isinstance(each, Shows)]
-    return [main, *(Perhaps(each) if is_story and _is_incidental(each) else each for each in others)]
+    if not is_story(tagged):
+        return [replace(main, extras=tuple(extras)), *others]
+    main = replace(main, extras=tuple(extras), is_recalled=tagged.intent is not Output.WHETHER)
+    # Whoever asks when, or where, is not sure of the date or place that they mentioned earlier.
+    role, kind = (Role.TIME, During) if tagged.intent is Output.WHEN else (Role.PLACE, At)
+    is_open = tagged.intent in (Output.WHEN, Output.WHERE) and not _last_sentence(tagged).having(role)
+    in_doubt = kind if is_open else Occasion
+    return [
+        main,
+        *(Perhaps(each) if _is_incidental(each) or isinstance(each, (in_doubt, Occasion)) else each for each in others),
+    ]
+
+
+def _is_a_thing(phrase: str) -> bool:
+    return any(map(is_noun, words_of(phrase)))
+
+
+def _last_sentence(tagged: Tagged) -> Tagged:
+    ends = [at for at, span in enumerate(tagged.spans[:-1]) if span.words[-1] in ".!?"]
+    return replace(tagged, spans=tagged.spans[ends[-1] + 1 if ends else 0 :])
+
+
+def is_story(tagged: Tagged) -> bool:
+    return len(tagged.words) > RECOLLECTION_WORDS
 
 
 def _is_incidental(each: Filter) -> bool:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from assistant.language import asking, references
-from assistant.language.filters import RECOLLECTION_WORDS, FilterReader, bare
+from assistant.language.filters import FilterReader, bare, is_story
+from assistant.language.marks import mended
 from assistant.language.picks import MEASURES, read_order, read_picks
 from assistant.language.ranks import TRAVEL, is_plural_unit, read_unit
 from assistant.language.references import Turn
 from assistant.language.tags import Part, Role, Span, Tagged
+from assistant.language.times import HEDGE
 from assistant.plan import (
     COMPARING,
     LOOKING,
@@ -28,6 +30,7 @@ from assistant.plan import (
     UnclearError,
     Unit,
 )
+from pretrained.text.words import with_digits
 
 _SIDES = (Part.A, Part.B)
 _OF_ONE_THING = LOOKING | {Output.WHEN, Output.WHERE, Output.WHO, Output.DETAIL, Output.GAP, Output.LENGTH}
@@ -40,6 +43,7 @@ _IDIOM = re.compile(
     r"\bbefore( \W)*$|\b(once|some|any|me|see|show|got) more\b|^more (photos|pics|pictures) of|\bat least\b|"
     r"\bshare\b(?! of)"
 )
+_TO_SEE = re.compile(r"\b(show|see|find|pull|open|display|bring|get)\b")
 _REACHES = {r"just|right|immediately|straight|shortly|soon": timedelta(days=1), r"week": timedelta(days=7)}
 
 
@@ -50,7 +54,8 @@ class Planner:
     last: Turn | None
 
     def plan(self, tagged: Tagged, output: Output) -> Plan:
-        tagged = self._accounted_for(tagged.only(*set(Part) - {Part.ALSO}), output)
+        output = asking.output_meant(tagged, output)
+        tagged = self._accounted_for(mended(tagged.only(*set(Part) - {Part.ALSO}), output), output)
         if any(span.part in _SIDES for span in tagged.spans):
             return self._with_sides(tagged, output)
         if output in COMPARING:
@@ -85,16 +90,16 @@ class Planner:
     def _accounted_for(self, tagged: Tagged, output: Output) -> Tagged:
         """An unmarked word that frames no question is something to look for."""
         main = tagged.only(Part.MAIN)
-        is_story = main.having(Role.SEE, Role.EXTRA) and len(tagged.words) > RECOLLECTION_WORDS
+        is_told = is_story(tagged) and (main.having(Role.SEE, Role.EXTRA) or HEDGE.search(main.frame()))
         question = _IDIOM.sub("", main.frame())
-        if is_story:  # "later" and "not" belong to the telling; the question is where it asks
+        if is_told:  # "later" and "not" belong to the telling; the question is where it asks
             question = "".join(re.findall(r"\b(?:which|how many|how often)\b[^.,?]*", question))
         takes = {"than", "more", "before", "after"} if output in (*COMPARING, Output.GAP) else set()
         for span in main.having(Role.TIME):
             takes |= {"before", "after"} & set(main.before(span).split()[-2:])
         if left := [word for word, *_ in _OPERATOR.findall(question) if word not in takes]:
             raise UnclearError(f"I don't know how to apply “{left[0]}” there, so I won't guess. Try other words.")
-        is_vague = not main.having(Role.SEE, Role.EXTRA, Role.EVENT, Role.ASK, Role.REF)
+        is_vague = not is_story(tagged) and not main.having(Role.SEE, Role.EXTRA, Role.EVENT, Role.ASK, Role.REF)
         spans = [
             replace(span, role=Role.EXTRA) if is_vague and self._means_something(span) else span
             for span in tagged.spans
@@ -129,7 +134,10 @@ class Planner:
         return list(dict.fromkeys(pointed))
 
     def _beside(self, words: Tagged, part: Part, main: Tagged) -> list[Filter]:
-        anchor = self.part(words, Output.WHEN)
+        unlinked = (
+            span for span in words.spans if span.role is not Role.FRAME or span.lower not in ("before", "after")
+        )
+        anchor = self.part(replace(words, spans=tuple(unlinked)), Output.WHEN)
         if not anchor.filters and not anchor.picks:
             if not self.last:
                 return []  # "afterwards", of something in the same story
@@ -143,21 +151,28 @@ class Planner:
         }
         if part is Part.DURING:
             units["week"] = Unit.WEEK
-        unit = next((unit for pattern, unit in units.items() if re.search(rf"\b({pattern})\b", said)), None)
+        unit = next((unit for pattern, unit in units.items() if re.search(rf"\b({pattern})s?\b", said)), None)
+        steps = re.search(r"\b(\d{1,3}) (day|month|year)s", with_digits(" ".join(words.words).lower()))
+        unit = Unit(steps[2]) if steps else unit
         reach = next((reach for pattern, reach in _REACHES.items() if re.search(rf"\b({pattern})\b", said)), None)
-        filters: list[Filter] = [Beside(part.value, anchor, unit, reach)]  # type: ignore[arg-type]
+        filters: list[Filter] = [Beside(part.value, anchor, unit, reach, int(steps[1]) if steps else 1)]  # type: ignore[arg-type]
         if part is Part.DURING and _asks_for_others(main):
             filters.append(Not(Beside("during", anchor, Unit.PHOTO)))
         return filters
 
     def _with_unit(self, plan: Plan, main: Tagged, nouns: list[Span]) -> Plan:
         """A word for no unit, such as "beach" or "sheep", names a thing."""
-        output, units = plan.output, main.having(Role.UNIT)
+        output, units = (
+            plan.output,
+            [span for span in main.having(Role.UNIT) if not re.fullmatch("(the )?names?", span.lower)],
+        )
         asked = [span for span in units if not any(span is noun for noun in nouns)] or units
         if output is Output.TABLE:
             asked = [span for span in asked if read_unit(span.text) is not Unit.PHOTO] or asked
         if not asked:
             return plan
+        if output is Output.TALLY and plan.has(Shows):
+            return _with_extra(plan, bare(asked[0].text))
         if output in (Output.TALLY, Output.THINGS):
             return replace(plan, thing=bare(asked[0].text))
         for span in units:
@@ -178,9 +193,8 @@ class Planner:
             raise UnclearError(f"I don't keep “{thing}” for your photos. I know dates, places, people and cameras.")
         if plan.output is Output.COUNT:
             plan = replace(plan, unit=Unit.PHOTO if re.match("selfie|portrait|scan", thing) else Unit.OCCASION)
-        if seen := [each for each in plan.filters if isinstance(each, Shows)]:
-            both = replace(seen[0], extras=(*seen[0].extras, thing))
-            return replace(plan, thing=thing, filters=tuple(both if each is seen[0] else each for each in plan.filters))
+        if any(isinstance(each, Shows) for each in plan.filters):
+            return _with_extra(plan, thing)
         is_pointed = plan.has(Among, Occasion)
         return replace(plan, thing=thing, filters=plan.filters if is_pointed else (*plan.filters, Shows(thing)))
 
@@ -197,10 +211,15 @@ class Planner:
         is_bare = not plan.filters and not plan.picks and not plan.many
         if is_bare and self.last and self.last.photos and output in _OF_ONE_THING:
             plan = replace(plan, filters=(references.those(self.last.photos),))
+        elif output is Output.LOOK and plan.has(Shows) and (sort := asking.sought_by(plan.asked)):
+            plan = replace(_with_extra(plan, sort), thing=plan.thing) if sort not in plan.subject else plan
         elif output in LOOKING and not plan.has(Shows, Among):
             sought = plan.thing or (asking.sought_by(plan.asked) if output is not Output.CHECK else "")
             plan = replace(plan, filters=(*plan.filters, *[Shows(sought)] * bool(sought)))
         plan = _in_sequence(plan, self.last)
+        if output is Output.SHOW and not _TO_SEE.search(main.frame()) and [pick.count for pick in plan.picks] == [1]:
+            is_by_place = plan.picks[0].order.by in (Unit.LATITUDE, Unit.LONGITUDE, Unit.DISTANCE)
+            plan = replace(plan, output=Output.WHERE, unit=None) if is_by_place else plan
         for wish in tagged.having(Role.WISH):
             if not (plan.filters if output is Output.SHOW else plan.every(Shows) and output is not Output.COUNT):
                 raise UnclearError(f"I can't tell “{wish.text}” from photos, so I can't answer that.")
@@ -250,6 +269,14 @@ def _asks_for_others(tagged: Tagged) -> bool:
     return any(word.lower() in ("other", "else") for word in tagged.words)
 
 
+def _with_extra(plan: Plan, thing: str) -> Plan:
+    """What is counted or asked for helps to find the photo."""
+    filters = (
+        replace(each, extras=(*each.extras, thing)) if isinstance(each, Shows) else each for each in plan.filters
+    )
+    return replace(plan, thing=thing, filters=tuple(filters))
+
+
 def _runs(tagged: Tagged, part: Part) -> list[Tagged]:
     """Each unbroken run of a part, as a message of its own."""
     runs: list[list[Span]] = []
@@ -291,6 +318,6 @@ def _in_sequence(plan: Plan, last: Turn | None) -> Plan:
         return plan
     by_place = plan.output is Output.WHERE and not plan.subject
     unit = (plan.unit if plan.unit in PLACE_UNITS else Unit.TOWN) if by_place else Unit.OCCASION
-    return replace(
-        plan, picks=(Pick(unit or Unit.TOWN, Order(descending=besides[0].side == "before"), label="nearest"),)
-    )
+    nearest = Pick(unit or Unit.TOWN, Order(descending=besides[0].side == "before"), label="nearest")
+    filters = tuple(replace(each, reach=None) if each is besides[0] else each for each in plan.filters)
+    return replace(plan, filters=filters, picks=(nearest,))

@@ -21,7 +21,7 @@ def mend(word: str, names: set[str], is_in_use: Callable[[str], bool], common: C
     plain = fold(word)
     if len(plain) < MIN_LETTERS or not word.isalpha() or not word.isascii():
         return word
-    if plain in names or is_ordinary(plain) or _is_british(plain) or is_in_use(plain):
+    if plain in names or plain in common or is_ordinary(plain) or _is_british(plain) or is_in_use(plain):
         return word
     uses = dictionary().word_frequency
     near = (other for other in dictionary().candidates(plain) or () if uses[other] >= MIN_USES)

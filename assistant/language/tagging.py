@@ -82,7 +82,7 @@ class Tagging:
 
     def _is_written(self, word: str) -> bool:
         fields = ("caption", "keywords", "people", "album", "event_name", "read_text")
-        return word in self.tagger.frame_words or bool(self._library.with_words(word, fields))  # type: ignore[arg-type]
+        return bool(self._library.with_words(word, fields))  # type: ignore[arg-type]
 
 
 def in_names(words: Sequence[str], is_name: Callable[[str], bool]) -> list[bool]:

@@ -53,6 +53,10 @@ def read_time(words: str, calendar: Calendar, has_photos: Callable[[During], boo
     if _LEADS.sub("", text).strip():
         rest = re.sub(r"^\W*((on|in|at|of|the|a|one) )*|( (on|in|at|of|the|a|one))*\W*$", "", " ".join(text.split()))
         if not (days := _days(rest, calendar, has_photos, rest)):
+            if (year := re.fullmatch(r"[a-z ]+ in (\d{4})", rest)) and (
+                days := _days(year[1], calendar, has_photos, year[1])
+            ):
+                return [*filters, days]  # "for a while in 2019"
             if re.search(r"\d", rest) and not is_hedged:
                 raise UnclearError(f"I can't read “{words}” as a date. Try a form like 30 April 2022.")
             return None

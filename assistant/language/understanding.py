@@ -102,6 +102,9 @@ def _as_meant(tagged: Tagged, message: str, last: Turn | None) -> Tagged:
     is_unsure = tagged.chance < 0.9 or intent is Act.FOREIGN
     if intent in _SMALL_TALK and len(words) == 1 and is_unsure and (len(words[0]) > 3 or not words[0].isascii()):
         return Tagged(Output.SHOW, (Span(tuple(words), Role.SEE),))
-    if intent is Act.REMARK and not last and tagged.runner_up and tagged.runner_up[0] is Output.SHOW and is_unsure:
+    if intent is Act.REMARK and not last and tagged.having(Role.SEE, Role.EXTRA, Role.EVENT):  # it remarks on nothing
         return replace(tagged, intent=Output.SHOW)
-    return tagged
+    stated = [span for span in tagged.having(Role.TIME) if tagged.before(span).endswith(("today is", "today is the"))]
+    return replace(
+        tagged, spans=tuple(replace(span, role=Role.TODAY) if span in stated else span for span in tagged.spans)
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pretrained.text.english import FUNCTION_WORDS, gist
 
-_IGNORED = gist(" ".join(FUNCTION_WORDS - {"may", "inside", "outside", "no", "one"}))  # those can be whole answers
+_IGNORED = " ".join(FUNCTION_WORDS - {"may", "inside", "outside", "no", "one"})  # those can be whole answers
 _UNFINISHED = ("a", "an", "the", "and", "or", "of", "with", "to", "at", "for", "is", "are")
 
 
@@ -16,7 +16,7 @@ def bare(answer: str) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def keywords(text: str) -> frozenset[str]:
-    return gist(text) - _IGNORED
+    return gist(text) - gist(_IGNORED)
 
 
 def mentioned(answer: str, texts: Iterable[str]) -> float:

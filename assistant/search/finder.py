@@ -35,7 +35,7 @@ from assistant.search.membership import MAX_CHECKS, SURE, Effort, Membership, Si
 from assistant.search.names import is_called
 from assistant.search.writing import Writing, names_a_document
 from assistant.wording import say_days, say_filters
-from pretrained.text.english import content_words, is_ordinary
+from pretrained.text.english import content_words, head_noun, is_ordinary
 
 HEDGE = 2.0  # what a hedged limit adds to the rank of the photos within it
 OWN_DETAIL, EVENT_DETAIL = 0.3, 0.3  # weights of a remembered detail, in the photo itself and elsewhere in its event
@@ -176,7 +176,12 @@ class PhotoFinder:
             by_event = {events.get(id, -id): support[id] for id in sorted(support, key=support.__getitem__)}
             for id in (id for id in found.ids if events.get(id, -id) in by_event):
                 favour[id] += OWN_DETAIL * support.get(id, 0) + EVENT_DETAIL * by_event[events.get(id, -id)]
+        effort = replace(effort, is_lenient=shows.is_recalled)
         seen = _judged(found, shows.phrase, self._membership.sift(shows.phrase, found.ids, effort, favour))
+        if not seen.ids and shows.is_recalled and (head := head_noun(shows.phrase)) != shows.phrase.lower():
+            alike = found.keeping(list(self._membership.subject_odds.glance(shows.phrase, found.ids, -SURE)))
+            if (loosely := self._showing(alike, Shows(head, (shows.phrase, *shows.extras)), effort, {})).ids:
+                return replace(loosely, notes=(*loosely.notes, f"I'm not sure that it shows “{shows.phrase}”."))
         if shows.extras and seen.ids:
             best = max(seen.ranks[id] for id in seen.ids)
             return seen.keeping([id for id in seen.ids if seen.ranks[id] >= best - 2 * AS_GOOD])

@@ -62,7 +62,7 @@ def beside(grouping: Grouping, limit: Beside, anchor: Sequence[int]) -> set[int]
     edge = days.first if is_before else days.last
     if unit in _STEPS:
         name, length = _STEPS[unit]
-        next_one = edge + relativedelta(**{name: -1 if is_before else 1})
+        next_one = edge + relativedelta(**{name: -limit.steps if is_before else limit.steps})
         return within(library, During((period_of(next_one.isoformat()[:length]),), ""))
     if limit.reach:
         far = edge - limit.reach if is_before else edge + limit.reach

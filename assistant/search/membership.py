@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.optimize import brentq
+import scipy  # its optimiser is slow to import, and loads on first use
 from scipy.special import expit
 
 from albums.library import Library
@@ -21,6 +21,8 @@ PLAUSIBLE = -2.5  # an estimate leaves out the long tail below it
 MAX_CHECKS = 12  # for each phrase while someone waits, however large the library
 MAX_THOROUGH_CHECKS = 2
 LAST_RESORTS = 2  # photos by the phrase, and one more by its head noun, before “not found”
+LENIENCE = 1.0
+NEARLY = -1.5  # a check that fails by less is looked at closer
 PHRASES_DIFFER = 2.5  # the standard deviation of how far a phrase's glances are off
 
 
@@ -32,6 +34,7 @@ class Effort:
     by_event: bool = False  # one match an event is enough
     checks: int = MAX_CHECKS
     screenshots: bool = False  # they are no sightings
+    is_lenient: bool = False  # for a long description, of which BLIP denies all if one detail fails
 
 
 @dataclass(frozen=True)
@@ -54,14 +57,13 @@ class Membership:
         allowed = [id for id in among if id not in denied] if denied else among
         glances = self.subject_odds.glance(phrase, allowed, HOPELESS - effort.thorough, effort.screenshots)
         ids = list(filter(glances.__contains__, allowed))
-        case = _Case(self._library, ids, glances, favour, self._checked.remember(phrase, dict))
+        case = _Case(self._library, ids, glances, favour, self._checked.remember(phrase, dict), effort)
         for _ in range(effort.checks):
             if (at := case.next_to_check(effort)) is None:
                 break
-            case.checked[at] = self.check(phrase, ids[at], glances[ids[at]])
+            case.note(at, self.check(phrase, ids[at], glances[ids[at]]))
         sifted = case.verdict(effort)
-        if allowed and max(sifted.odds.values(), default=0) <= 0:
-            closer = self._looked_closer(phrase, allowed, sifted, effort)
+        if allowed and (closer := self._looked_closer(phrase, allowed, sifted, effort)):
             ranks = {id: odds + favour.get(id, 0) for id, odds in closer.items()}
             unchecked = sifted.unchecked.difference(closer)
             sifted = Sifted(sifted.odds | closer, sifted.ranks | ranks, unchecked, sifted.is_estimate)
@@ -80,12 +82,14 @@ class Membership:
         hidden = set() if effort.screenshots else self._library.of_kind("screenshot")
         among, likeliest = [id for id in among if id not in hidden], self.subject_odds.likeliest
         checked = sorted(sifted.odds.keys() - sifted.unchecked, key=lambda id: -sifted.odds[id])
-        ids = [*checked[:1], *likeliest(phrase, among, LAST_RESORTS), *likeliest(head_noun(phrase), among, 1)]
+        ids = [id for id in checked if NEARLY < sifted.odds[id] <= 0][:LAST_RESORTS]
+        if max(sifted.odds.values(), default=0) <= 0:
+            ids += [*likeliest(phrase, among, LAST_RESORTS), *likeliest(head_noun(phrase), among, 1)]
         looks = {
             each.id: self.subject_odds.look_closer(phrase, each)
             for each in self._library.photos(list(dict.fromkeys(ids)))
         }
-        return {id: odds for id, odds in looks.items() if odds is not None}
+        return {id: odds for id, odds in looks.items() if odds is not None and odds > sifted.odds.get(id, HOPELESS)}
 
     def _looked_again(self, phrase: str, sifted: Sifted) -> Sifted:
         """The slow readers see the photos whose case is most open."""
@@ -112,6 +116,7 @@ class _Case:
         glances: Mapping[int, float],
         favour: Mapping[int, float],
         checked: Mapping[str, float],
+        effort: Effort,
     ) -> None:
         digests, events, times = (library.facet(name, ids) for name in ("digest", "event", "time"))
         self._ids = ids
@@ -119,7 +124,13 @@ class _Case:
         self._favour = np.array([favour.get(id, 0.0) for id in ids])
         self._events = np.array([events.get(id, -id) for id in ids])
         self._is_dated = np.array([id in times for id in ids], bool)
-        self.checked = np.array([checked.get(digests.get(id, ""), np.nan) for id in ids])
+        self._is_lenient = effort.is_lenient
+        self.checked = np.full(len(ids), np.nan)
+        for at, id in enumerate(ids if checked else ()):
+            self.note(at, checked.get(digests.get(id, ""), np.nan))
+
+    def note(self, at: int, odds: float) -> None:
+        self.checked[at] = max(odds, (odds + self._glances[at]) / 2 + LENIENCE) if self._is_lenient else odds
 
     def next_to_check(self, effort: Effort) -> int | None:
         """The photo that is likeliest to change the answer."""
@@ -161,7 +172,7 @@ class _Case:
         """The checked photos calibrate the rest: where glances proved too hopeful for this phrase, all are lowered."""
         is_checked = ~np.isnan(self.checked)
         seen, glances = expit(self.checked[is_checked]), self._glances[is_checked]
-        shift = brentq(lambda by: (seen - expit(glances + by)).sum() - by / PHRASES_DIFFER**2, -1e4, 1e4)
+        shift = scipy.optimize.brentq(lambda by: (seen - expit(glances + by)).sum() - by / PHRASES_DIFFER**2, -1e4, 1e4)
         return np.where(is_checked, self.checked, self._glances + shift)
 
 

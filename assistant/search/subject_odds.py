@@ -25,13 +25,13 @@ from pretrained.lazy_image import crop
 from pretrained.smolvlm import SmolVLM
 from pretrained.text.english import content_words, head_noun, is_ordinary
 from pretrained.text.words import fold
-from scene_graph.scene import fixed_phrases
 
 # Some photos score high for any phrase. Their mean score for these is taken off, in part.
 EVERYDAY = (
     "a person", "a dog", "a bird", "a meal", "a drink", "a building", "a street", "a room",
     "a sign", "a car", "a landscape", "a tree", "the sea", "night", "a party", "a toy",
 )  # fmt: skip
+EVERYDAY_PROMPTS = [f"a photo of {thing}." for thing in EVERYDAY]
 EVERYDAY_WEIGHT = 0.6
 WEIGHTS = Path(__file__).parents[1] / "weights" / "membership.json"
 QUARTERS = [(x, y, x + 0.6, y + 0.6) for x in (0, 0.4) for y in (0, 0.4)]  # they overlap
@@ -73,7 +73,7 @@ class SubjectOdds:
         siglip, vectors = self._toolbox.siglip, self.vectors(among)
         if not vectors:
             return [], np.empty((0, len(phrases)))
-        texts = fixed_phrases(phrases, siglip, self._library.cache)
+        texts = siglip.embed_texts(phrases)
         cosines = np.stack(list(vectors.values())) @ (texts - EVERYDAY_WEIGHT * self._everyday).T
         return list(vectors), self._weighed("glance", {"logit": self._as_logits(cosines)})
 
@@ -168,9 +168,7 @@ class SubjectOdds:
 
     @functools.cached_property
     def _everyday(self) -> np.ndarray:
-        return fixed_phrases(
-            [f"a photo of {thing}." for thing in EVERYDAY], self._toolbox.siglip, self._library.cache
-        ).mean(axis=0)
+        return self._toolbox.siglip.embed_texts(EVERYDAY_PROMPTS).mean(axis=0)
 
     def _by_text(self, phrase: str, among: np.ndarray) -> tuple[set[int], set[int]]:
         """The photos whose text names the phrase, and those whose text hints at it."""

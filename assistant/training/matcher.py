@@ -138,7 +138,7 @@ def _all_pairs(job: Job, chance: random.Random) -> list[Pair]:
         *answer_pairs(images, chance),
     ]
     job.on_progress("Describing Visual7W's training images")
-    return [*pairs, *scene_pairs(images, telling.parent / "images", SceneDescriber(Siglip(), job.cache).facts)]
+    return [*pairs, *scene_pairs(images, telling.parent / "images", SceneDescriber(Siglip()).facts)]
 
 
 def _find(folder: Path, *names: str) -> Path:

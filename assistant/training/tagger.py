@@ -19,7 +19,7 @@ from pretrained import names
 from pretrained.bert import Bert
 from pretrained.runtime import hub
 
-EPOCHS = 12
+EPOCHS = 16
 BATCH = 32
 LEARNING_RATE = 2e-3
 _UNLABELLED = -100

@@ -25,5 +25,5 @@ def test_the_reader_and_ocr_check_each_other(whole, close_up, lines, best):
     reader = SimpleNamespace(
         propose=lambda asked, exhibits: [Guess(*(whole if exhibits[0].picture is PICTURE else close_up))]
     )
-    scores = readings("What does it say?", PICTURE, lines, reader)
+    scores = readings("What does it say?", PICTURE, lines, reader, lambda close_up: [])
     assert max(scores, key=scores.get) == best

@@ -7,11 +7,11 @@ import time
 import pytest
 import torch
 
-from pretrained.runtime import device as devices
 from pretrained import names
 from pretrained.blip import Blip
 from pretrained.chat.local import LocalChat
 from pretrained.errors import LookbackError, on_any_device
+from pretrained.runtime import device as devices
 from pretrained.runtime import hub, int8, model
 from pretrained.runtime.cache import FeatureCache
 from pretrained.runtime.hardware import is_x86

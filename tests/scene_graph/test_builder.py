@@ -91,7 +91,7 @@ def test_the_describer_hears_the_question_but_not_the_options(tmp_path):
         OneBoxDetector(car=0.5), ScriptedSiglip("car"), MiniLM(), FeatureCache(tmp_path), None, describer
     )
     described = sentences(graphs.of(RED, ["Whose car?", "mine"]))[-1]
-    assert (described.text, described.boxes) == ("Whose car?", (("described", MIDDLE),))
+    assert (described.text, described.boxes) == ("Whose car? Whose car?", (("described", MIDDLE),))
     assert not graphs.undescribed().of(RED, ["Whose car?"]).graph["described"]
 
 

@@ -1,5 +1,6 @@
 """Where the library is kept."""
 
+import gc
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -43,6 +44,9 @@ def open_library() -> "Library":
 
 
 def open_assistant(reader: str | None = None) -> "Assistant":
+    gc.disable()  # torch's import makes many objects and no garbage: collecting would add a fifth to a short command
     from assistant.assistant import Assistant
 
+    gc.freeze()
+    gc.enable()
     return Assistant.open(home(), reader)

@@ -47,7 +47,7 @@ def _index(library: "Library", folder: Path) -> None:
     from albums.indexing.lineup import every_pass
 
     with progress_bars() as on_progress:
-        summary = index_folder(library, folder, every_pass(library.cache), on_progress)
+        summary = index_folder(library, folder, every_pass(), on_progress)
     root = root_for(library, folder)
     skipped = [(path, reason) for path, reason in library.skipped() if path.is_relative_to(root)]
     for path, reason in skipped[:SKIPPED_LISTED]:

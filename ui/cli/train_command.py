@@ -20,6 +20,7 @@ class Network(StrEnum):
     MEMBERSHIP = auto()
     COUNTING = auto()
     READING = auto()
+    PHRASES = auto()
     FVTA = auto()
     MEMORY = auto()
     MSGN = auto()

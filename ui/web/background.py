@@ -31,7 +31,6 @@ class BackgroundWork:
     ) -> None:
         self.progress = Progress("Starting", 0, 0)
         self.downloading = ""
-        self.is_warm = False
         self._faults: dict[Path | None, str] = {}  # by folder
         self._own_faults: dict[str, str] = {}  # by job
         self._assistant = assistant
@@ -103,7 +102,7 @@ class BackgroundWork:
         self._on_problem(str(error))
 
     def _get_ready(self) -> None:
-        library, download_at, rested = self._assistant.library, 0.0, 0.0
+        library, download_at, rested, is_warm = self._assistant.library, 0.0, 0.0, False
         while not self._stopping.is_set():
             is_free = self.progress == IDLE and not self._questions
             if is_free and self._last_answer < time.monotonic() - IDLE_SECONDS and rested != self._last_answer:
@@ -115,8 +114,8 @@ class BackgroundWork:
                 download_at = time.monotonic() + RETRY_SECONDS if self._own_faults["download"] else math.inf
             elif is_free and self._next:
                 self._attempt("models", self._next.pop(), self._give_way)
-            elif is_free and not self.is_warm and download_at == math.inf and library.counts().photos:
-                self.is_warm = self._attempt("models", self._assistant.warm_up, self._give_way)
+            elif is_free and not is_warm and download_at == math.inf and library.counts().photos:
+                is_warm = self._attempt("models", self._assistant.warm_up, self._give_way)
             elif is_free and time.monotonic() - self._last_answer > QUIET_SECONDS and library.unread(1):
                 self._attempt("models", self._assistant.read_more_text, self._give_way)
                 self._stopping.wait(REST_SECONDS)

@@ -39,7 +39,7 @@ def views(assistant: Assistant, background: BackgroundWork, is_local: bool) -> A
         host = assistant.lead.host if assistant.lead else ""
         return render(
             "status.html",
-            revision=f"{library.store.revision()} {background.is_warm}",
+            revision=library.store.revision(),
             counts=library.counts(),
             progress=None if background.progress == IDLE else background.progress,
             background=background,
@@ -60,7 +60,7 @@ def views(assistant: Assistant, background: BackgroundWork, is_local: bool) -> A
         shown = [each for each in everything if each.days.first.year >= earliest]
         events = {event.id for each in shown for event in each.events}
         ids = [id for id, event in library.facet("event").items() if event in events]
-        sights = assistant.answerer.recaps.sights.plain_to_see(ids) if background.is_warm and ids else {}
+        sights = assistant.answerer.recaps.sights.plain_to_see(ids) if ids else {}
         by_year = itertools.groupby(timeline.cards(library, shown, sights), lambda card: card.days.first.year)
         years = list(dict.fromkeys(each.days.first.year for each in everything))
         return render(

@@ -60,7 +60,7 @@ def index(originals: Sequence[Path], scratch: Path) -> dict[str, float]:
 def every_step(originals: Sequence[Path], scratch: Path) -> dict[str, float]:
     """With faces and text too. It fails where there are no face models, rather than leave them out."""
     library = Library(scratch / "every")
-    passes = every_pass(library.cache)
+    passes = every_pass()
     distinct_copies(originals, scratch / "every first", 8)
     index_folder(library, scratch / "every first", passes, lambda progress: None)
     if problem := library.faces.problem():

@@ -84,7 +84,7 @@ def test_the_chat_panel_answers_in_its_own_words_and_has_no_prior(tmp_path):
     panel, exhibits = Panel.for_chat(colour_toolbox(tmp_path)), [Exhibit(picture("red"))]
 
     assert panel.first_look("What colour is the wall?", exhibits)[0].answer == "red"
-    again = panel.second_look("What colour is the wall?", exhibits, ["red"])[0]
+    again = panel.second_look("What colour is it?", exhibits, ["red"])[0]
     assert again.answer.lower() == "red wall"
     assert "red wall" in again.clues[0].sentence
     assert "prior" not in {*panel.readers, *panel.fusion.first, *panel.fusion.second}
