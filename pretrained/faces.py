@@ -105,9 +105,9 @@ class FaceModel:
         import cv2
 
         box = face.box * np.tile(size, 2)
-        chip, vector, (eye, other_eye, nose) = (self._in_dlib if self._has_dlib else self._in_sface)(
-            pixels, box, face, size
-        )
+        chip, vector, points = self._in_dlib(pixels, box) if self._has_dlib else self._in_sface(pixels, box, face, size)
+        # dlib puts two eyes on any profile, so YuNet's points are preferred.
+        eye, other_eye, nose = points if face.points is None else face.points[:3] * size
         grey = cv2.resize(cv2.cvtColor(chip, cv2.COLOR_RGB2GRAY), (64, 64), interpolation=cv2.INTER_AREA)
         sharpness = cv2.Laplacian(grey, cv2.CV_32F).var() * (50 / max(grey.std(), 5)) ** 2  # dark is not blurred
         across = other_eye - eye
@@ -127,7 +127,7 @@ class FaceModel:
         chip = sface.alignCrop(pixels[..., ::-1].copy(), np.r_[box, points.ravel(), 1].astype(np.float32))
         return chip[..., ::-1].copy(), sface.feature(chip)[0].copy(), points[:3]
 
-    def _in_dlib(self, pixels: np.ndarray, box: np.ndarray, face: _Found, size: np.ndarray) -> tuple[Any, Any, Any]:
+    def _in_dlib(self, pixels: np.ndarray, box: np.ndarray) -> tuple[Any, Any, Any]:
         import dlib
 
         _, recogniser, landmarks = self._networks

@@ -3,9 +3,14 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
+from assistant.documents.extraction import Extraction
+from assistant.documents.layout import laid_out
+from assistant.documents.pages import Pages
 from assistant.documents.signs import readings
 from assistant.reader import Guess
+from pretrained.extractor import Extractor
 from pretrained.lazy_image import LazyImage
+from pretrained.minilm import MiniLM
 from pretrained.ocr import Line
 
 PICTURE = LazyImage("street", lambda: Image.new("RGB", (100, 100)))
@@ -27,3 +32,48 @@ def test_the_reader_and_ocr_check_each_other(whole, close_up, lines, best):
     )
     scores = readings("What does it say?", PICTURE, lines, reader, lambda close_up: [])
     assert max(scores, key=scores.get) == best
+
+
+def page(*rows, slope=0.0):
+    """Rows of cells, on a page that may be turned."""
+    cells = [
+        (text, 0.3 * at, 0.07 * row + 0.3 * at * slope) for row, line in enumerate(rows) for at, text in enumerate(line)
+    ]
+    return [Line(text, (x, y, x + 0.25, y + 0.05), slope=slope) for text, x, y in reversed(cells)]
+
+
+RECEIPT = page(
+    ["Mill Bakery"], ["Rye loaf", "4.20"], ["Buns", "3.10"], ["TOTAL", "7.30"], ["Cash", "10.00"], ["Change", "2.70"]
+)
+TICKET = page(["Northern Air"], ["GATE", "SEAT", "BOARDING"], ["B12", "31C", "09:45"])
+
+
+@pytest.mark.parametrize("slope", [0, 0.25, -0.25])
+def test_a_turned_page_keeps_its_rows(slope):
+    assert laid_out(page(["Tea", "2.00"], ["Total", "9.50"], slope=slope))[0] == "Tea: 2.00. Total: 9.50. "
+
+
+def test_a_row_of_labels_goes_with_the_values_under_it():
+    text, cells = laid_out(TICKET)
+    assert [(cell.left, text[cell.start :][:3]) for cell in cells[1:3]] == [("GATE", "B12"), ("SEAT", "31C")]
+
+
+@pytest.fixture(scope="module")
+def pages():
+    return Pages(Extraction(Extractor(), MiniLM()), None, None)
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("lines", "question", "answer"),
+    [
+        (RECEIPT, "How much did I pay at the bakery?", "7.30"),
+        (RECEIPT, "What did the buns cost?", "3.10"),
+        (TICKET, "Which seat did I have?", "31C"),
+        (TICKET, "What time was boarding?", "09:45"),
+        (RECEIPT, "What is the wifi password?", None),
+    ],
+)
+def test_a_fact_is_picked_and_its_line_is_marked(pages, lines, question, answer):
+    best = [(guess.answer, guess.clues[0].boxes[0][0]) for guess in pages.facts(question, lines)[:1]]
+    assert best == ([(answer, answer)] if answer else [])
