@@ -31,6 +31,10 @@ _NOT_THERE = ("no", "none", "nothing")
 _OF_WRITING = re.compile(
     r"\b(say|said|writ\w+|print\w+|words?|letters?|text|name\w*|called|title|brand|make|number|how)\b", re.IGNORECASE
 )
+_OF_SOMEONE = re.compile(
+    r"^who|\b(his|her|their) names?\b|^(?=.*\b(name|called)\b).*\b(person|m[ae]n|wom[ae]n|boy|girl|s?he)\b",
+    re.IGNORECASE,
+)
 _OF_ITS_LOOKS = re.compile(r"\b(colou?rs?|shape|made of|behind|next to|beside|holding|wearing)\b", re.IGNORECASE)
 
 
@@ -53,6 +57,8 @@ class PhotoReading:
         """Answers, best first, with log-probabilities. With `rejected` it is a second look, which leaves those out."""
         if plan.output is Output.CHECK:
             return self._yes_or_no(plan, photo)
+        if _OF_SOMEONE.search(plan.asked):  # a reader would name some celebrity
+            return _fresh(self._pages.facts(plan.said or plan.asked, self.lines(photo)), rejected)
         if plan.output is Output.READ:
             guesses = _fresh(self._written(plan, photo), rejected)
             if guesses or not plan.subject or self.lines(photo) or _OF_WRITING.search(plan.said):

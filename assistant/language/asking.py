@@ -6,6 +6,7 @@ from assistant.language.filters import beside_asking, is_story
 from assistant.language.ranks import read_unit
 from assistant.language.tags import Role, Span, Tagged
 from assistant.plan import Output
+from assistant.search.writing import names_a_document
 from pretrained.text.english import head_noun
 
 _PRONOUN = re.compile(r"\b(it|they|them|he|she|that|those)\b(?! (raining|sunny|snowing|dark|cloudy|like))", re.I)
@@ -23,6 +24,9 @@ _DONE_TO = {r"eat|ate|cook|order|bake|for (dinner|lunch|breakfast|supper)": "foo
 def output_meant(tagged: Tagged, output: Output) -> Output:
     """The form of the asking words settles some outputs better than the tagger does."""
     words = " ".join(span.lower for span in tagged.having(Role.ASK))
+    is_of_writing = names_a_document(" ".join(tagged.words))
+    if output in (Output.LOOK, Output.READ) and re.match(r"who('s| is| was| are| were)\b", words) and not is_of_writing:
+        return Output.WHO
     if output is Output.LOOK and re.search(r"\b(photographed|shot|(?:photo|picture)s? taken) with$", words):
         return Output.DETAIL
     if (

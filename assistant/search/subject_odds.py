@@ -120,7 +120,8 @@ class SubjectOdds:
             picture.digest, f"{detector.name} {names}", lambda: float(detector.look(picture, names)[1].max())
         )
         close = float(self._as_logits(vectors @ self._query(phrase)).max())
-        return {"yes": yes, "close": close, "detector": _logit(best)}
+        is_bare = len(content_words(phrase)) == 1  # a box around a car says little about "a yellow car"
+        return {"yes": yes, "close": close, "detector": _logit(best), "boxed": best * is_bare}
 
     def second_signs(self, phrase: str, photo: Photo) -> dict[str, float]:
         (relevance,) = self._top_five.relevance(phrase, [exhibit_of(self._library, photo)])

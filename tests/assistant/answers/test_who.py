@@ -2,7 +2,10 @@
 
 import pytest
 
+from assistant.answers.photo_reading import PhotoReading
+from assistant.plan import Output, Plan
 from tests.albums.making import clip
+from tests.colour_models import colour_toolbox
 from tests.painted_faces import index_faces, portrait
 from tests.scripted import SURE, ScriptedAssistant, names
 
@@ -34,6 +37,7 @@ def named(say):
         ("who | who is [ask on the right] in the photo from [time 3 January 2020]", "Anna"),
         ("who | who is [ask in the middle] in the photo from [time 3 January 2020]", "Tom"),
         ("who | who is [ask on the left] in the photo from [time 3 January 2020]", None),
+        ("look | [ask who is that] in the photo from [time 2 January 2020]", "Anna"),
         ("count | how many photos of [person Anna] and [person Tom] [file together]", "2"),
         ("count | how many photos of [person Anna] {not without [person Tom]}", "1"),
         ("when | when was [person Tom] [file alone]", "2020-01-04"),
@@ -82,3 +86,10 @@ def test_photos_and_videos_are_counted_apart(scripted):
         "1",
         [("VID_20190714_110000.mp4", 0)],
     )
+
+
+@pytest.mark.parametrize("asked", ["Whose guitar is it?", "What is the man called?", "What is her name?"])
+def test_no_reader_names_anyone(scripted, tmp_path, asked):
+    toolbox, photo = colour_toolbox(tmp_path), scripted.library.photos(scripted.library.select())[0]
+    guesses = PhotoReading(scripted.library, toolbox, scripted.writing).read(Plan(Output.LOOK, asked=asked), photo)
+    assert guesses == [] == toolbox.blip.seen
