@@ -51,7 +51,7 @@ class VisualAnswers:
         values = [answer.value for answer in rejected if answer.value]
         weighed = []
         for photo, share in zip(ranks, softmax(list(ranks.values())), strict=True):
-            failures = sum(answer.on_screen[0].id == photo.id for answer in rejected if answer.on_screen)
+            failures = sum(answer.on_screen[0].id == photo.id for answer in rejected if answer.value)
             chance = share * expit(odds[photo]) * MISREAD**failures
             guesses = self.reading.read(found.plan, photo, values) if chance > CREDIBLE else []
             weighed += [(chance * math.exp(guess.score), _answer(found.plan, guess, photo)) for guess in guesses]

@@ -13,6 +13,7 @@ from assistant.language.ranks import TRAVEL
 from assistant.language.tags import Role, Span, Tagged
 from assistant.language.times import HEDGE, read_time
 from assistant.plan import (
+    LOOKING,
     AnyOf,
     At,
     During,
@@ -201,7 +202,10 @@ def _as_recollection(filters: list[Filter], tagged: Tagged) -> list[Filter]:
     extras = [*(each.phrase for each in seen if each is not main), *extras]
     others = [each for each in filters if not isinstance(each, Shows)]
     if not is_story(tagged):
-        return [replace(main, extras=tuple(extras)), *others]
+        is_nickname = (
+            main.phrase not in marked and " " in main.phrase and tagged.intent in LOOKING
+        )  # "the wet day photo"
+        return [replace(main, extras=tuple(extras), is_recalled=main.is_recalled or is_nickname), *others]
     main = replace(main, extras=tuple(extras), is_recalled=tagged.intent is not Output.WHETHER)
     # Whoever asks when, or where, is not sure of the date or place that they mentioned earlier.
     role, kind = (Role.TIME, During) if tagged.intent is Output.WHEN else (Role.PLACE, At)

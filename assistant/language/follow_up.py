@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from assistant.language.marks import with_descriptions
 from assistant.language.planner import Planner
 from assistant.language.references import Turn, those
 from assistant.language.tags import Act, Part, Role, Tagged
@@ -32,6 +33,7 @@ _ONES = re.compile(r"\s*\bones?\b")
 def edited(tagged: Tagged, last: Turn, planner: Planner) -> Plan:
     if last.plan.sides:
         raise UnclearError("Please ask that comparison again in full, so that I know which side to change.")
+    tagged = with_descriptions(tagged)
     plain = replace(
         tagged, spans=tuple(span for span in tagged.spans if span.role is not Role.REF or span.part != Part.MAIN)
     )

@@ -1,11 +1,13 @@
 """Mends the tagger's marks where grammar leaves no doubt."""
 
+import re
 from dataclasses import replace
 
-from assistant.language.ranks import read_unit
+from assistant.language.ranks import ORDINALS, read_unit
 from assistant.language.tags import Part, Role, Span, Tagged
 from assistant.plan import COMPARING, LOOKING, Output, Unit
 
+_DESCRIBED_ONE = re.compile(r"the (?!other|same|next|previous|last|top|bottom|middle|left|right|final)([a-z]+) ones?")
 _BESIDE = (Part.BEFORE, Part.AFTER)
 
 
@@ -22,6 +24,15 @@ def mended(tagged: Tagged, output: Output) -> Tagged:
         ):
             spans[at] = replace(span, role=Role.UNIT)
     return replace(tagged, spans=tuple(spans))
+
+
+def with_descriptions(tagged: Tagged) -> Tagged:
+    """ "The red one" describes a photo, where "the second one" points at it."""
+
+    def describes(span: Span) -> bool:
+        return bool(span.role is Role.REF and (one := _DESCRIBED_ONE.fullmatch(span.lower)) and one[1] not in ORDINALS)
+
+    return replace(tagged, spans=tuple(replace(s, role=Role.SEE) if describes(s) else s for s in tagged.spans))
 
 
 def _with_dates_whole(spans: list[Span]) -> list[Span]:

@@ -68,6 +68,7 @@ def test_messages_with_nothing_to_answer_get_one_empty_reply(say, message):
         ("when | [rank First] [see dog]", "instead | and the [rank last] time?", "2023-01-10"),
         ("when | [rank Last] [see dog]", "instead | and the time [rank before]?", "2021-04-03"),
         ("show | [see dog]", "narrow | just the [see black] ones", "1"),
+        ("show | [see dog]", "narrow | just [ref the black one]", "1"),
         ("show | [see animals]", "narrow | {not without [see the fox]}", "3"),
         ("show | [see animals]", "narrow | only those from [time 2021]", "1"),
         ("show | [see the cake]", "show | what else did we see [ref that day]", "1"),
