@@ -24,7 +24,6 @@ OnFound = Callable[[Sequence[Photo]], None]  # hears the evidence before the ans
 
 LONG_SHOT = -4.0  # log-odds: worth offering once "nothing" has been rejected
 RUNNER_UP = -1.0  # worth offering once another photo has been
-PHOTOS_EXPLAINED = 2
 _OF_ALL = (Output.SHOW, Output.COUNT, Output.TABLE, Output.RECAP, Output.THINGS)
 _FROM_METADATA: dict[Output, Callable[[Found], Iterator[Answer]]] = {
     Output.WHEN: facts.when,
@@ -74,7 +73,7 @@ class Answerer:
         answer = next((answer for answer in options if answer.rejects not in spent), None)
         answer = answer or self._annotated(_exhausted(rejected), found)
         if answer.photos and plan.output not in LOOKING and (about := plan.subject):
-            photos = answer.photos[:PHOTOS_EXPLAINED]
+            photos = answer.photos[:1]
             clues = self.top_five.clues(about, [exhibit_of(self.library, photo) for photo in photos])
             answer = replace(answer, reasons=reasons_from(clues, photos, about))
         return replace(answer, look=len(rejected) + 1)

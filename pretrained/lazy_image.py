@@ -24,6 +24,11 @@ def crop(image: Image.Image, box: Box, margin: float = 0.0) -> Image.Image:
     return image.crop((x, y, max(round(right * image.width), x + 1), max(round(bottom * image.height), y + 1)))
 
 
+def part_of(picture: LazyImage, box: Box, margin: float = 0.0) -> LazyImage:
+    """Under this digest its results are cached inside the photo's folder, and are forgotten with it."""
+    return LazyImage(f"{picture.digest}/{widened(box, margin)}", lambda: crop(picture.load(), box, margin))
+
+
 def widened(box: Box, margin: float) -> Box:
     """On each side by `margin` times its size, as far as the picture goes."""
     left, top, right, bottom = box

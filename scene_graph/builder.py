@@ -92,13 +92,13 @@ class SceneGraphs:
     def _build(self, picture: LazyImage, focus: Focus) -> dict[str, Any]:
         image = picture.load()
         picture = LazyImage(picture.digest, lambda: image)  # decoded once for all the models
-        things = self._objects.things(picture, image, focus)
+        things = self._objects.things(picture, focus)
         facts = {fact.aspect: fact.phrase for fact in self._scene.facts(picture)}
         if not any(is_person(thing.name) for thing in things):  # SigLIP sees a hiker in every empty landscape
             facts.pop("people", None)
         graph = nx.DiGraph(facts=facts, scenery=[] if "indoors" in facts else self._objects.scenery(picture))
         graph.add_nodes_from((number, asdict(thing)) for number, thing in enumerate(things))
-        for relation in self._relations.relations(image, things):
+        for relation in self._relations.relations(picture, things):
             graph.add_edge(relation.subject, relation.target, phrase=relation.phrase)
         return nx.node_link_data(graph, edges="edges")
 

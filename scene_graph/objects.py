@@ -10,7 +10,7 @@ from PIL import Image
 from scipy.special import softmax
 
 from pretrained.detector import QUICK_SIDE, Detection, Detector, overlaps
-from pretrained.lazy_image import Box, LazyImage, crop, placed_in, widened
+from pretrained.lazy_image import Box, LazyImage, crop, part_of, placed_in, widened
 from pretrained.siglip import Siglip
 from scene_graph.attributes import AttributeFinder
 from scene_graph.colours import colour_shares
@@ -48,21 +48,20 @@ class ObjectFinder:
         self._siglip = siglip
         self._attributes = AttributeFinder(siglip)
 
-    def things(self, picture: LazyImage, image: Image.Image, focus: Focus) -> list[Thing]:
+    def things(self, picture: LazyImage, focus: Focus) -> list[Thing]:
         """The things in the picture, the most striking first."""
         found = self._detector.find(picture, [*KINDS, *focus.nouns])
         asked = next((each for each in found if focus.names(each.name)), None)
         if asked and _area(asked.box) < SMALL:
-            found = sorted([*found, *self._parts(picture, image, asked, focus)], key=lambda each: -each.score)
+            found = sorted([*found, *self._parts(picture, asked, focus)], key=lambda each: -each.score)
         names = [*KINDS, *sorted({each.name for each in found} - KINDS.keys())]
         vectors = self._vectors(names)
         in_photo = dict(zip(names, self._siglip.logits(vectors @ self._siglip.embed_picture(picture)), strict=True))
         found = [each for each in found if each.score >= _needed(each.name, in_photo[each.name])]
         things = _most_striking(_one_name_a_thing([Thing(each.name, each.box, each.score) for each in found]))
         close = _worth_a_close_look(sorted(things, key=lambda thing: not focus.names(thing.name)))
-        crops = [crop(image, thing.box, 0.05) for thing in close]
-        seen = dict(zip(close, self._siglip.embed_images(crops), strict=True)) if close else {}
-        checked = []
+        seen = {thing: self._siglip.embed_picture(part_of(picture, thing.box, 0.05)) for thing in close}
+        checked, image = [], picture.load()
         for thing in things:
             if thing in seen:
                 name = self._best_name(picture, thing, names, self._siglip.logits(vectors @ seen[thing]))
@@ -79,11 +78,10 @@ class ObjectFinder:
         ranked = sorted(zip(logits, KINDS, strict=True), reverse=True)[:5]
         return [name for logit, name in ranked if logit >= SCENERY and KINDS[name] in ("landscape", "sky")][:3]
 
-    def _parts(self, picture: LazyImage, image: Image.Image, whole: Detection, focus: Focus) -> list[Detection]:
+    def _parts(self, picture: LazyImage, whole: Detection, focus: Focus) -> list[Detection]:
         """What is too small to find in the whole photo shows in a crop of the thing that is asked about."""
         box = widened(whole.box, 0.25)
-        close_up = LazyImage(f"{picture.digest}/{box}", lambda: crop(image, box))
-        found = self._detector.find(close_up, [*KINDS, *focus.nouns], QUICK_SIDE)
+        found = self._detector.find(part_of(picture, box), [*KINDS, *focus.nouns], QUICK_SIDE)
         return [replace(each, box=placed_in(box, each.box)) for each in found if each.name != whole.name]
 
     def _best_name(self, picture: LazyImage, thing: Thing, names: list[str], in_crop: np.ndarray) -> str:

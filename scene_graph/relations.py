@@ -8,12 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from PIL import Image
 from safetensors import safe_open
 from safetensors.torch import load_file
 
 from pretrained.detector import overlaps
-from pretrained.lazy_image import around, crop
+from pretrained.lazy_image import LazyImage, around, part_of
 from pretrained.minilm import MiniLM
 from pretrained.runtime.recent import Recent
 from pretrained.siglip import Siglip
@@ -51,7 +50,7 @@ class RelationFinder:
         self._weights = weights
         self._meanings: Recent[np.ndarray] = Recent(2048)
 
-    def relations(self, image: Image.Image, things: Sequence[Thing]) -> list[Relation]:
+    def relations(self, picture: LazyImage, things: Sequence[Thing]) -> list[Relation]:
         if len(things) < 2:
             return []
         relations, looks = [], 0
@@ -59,7 +58,7 @@ class RelationFinder:
             phrase, share = next(iter(proposal.phrases.items()))
             if share < CLEAR and looks < CLOSE_LOOKS:
                 looks += 1
-                phrase = self._seen(image, things[proposal.subject], proposal.phrases, things[proposal.target])
+                phrase = self._seen(picture, things[proposal.subject], proposal.phrases, things[proposal.target])
             elif share < LIKELY:
                 continue
             relations.append(Relation(proposal.subject, phrase, proposal.target))
@@ -85,8 +84,8 @@ class RelationFinder:
                 proposals.append(_Proposal(subject, target, related, shares))
         return proposals
 
-    def _seen(self, image: Image.Image, subject: Thing, phrases: dict[str, float], target: Thing) -> str:
-        vector = self._siglip.embed_images([crop(image, around([subject.box, target.box]), 0.1)])[0]
+    def _seen(self, picture: LazyImage, subject: Thing, phrases: dict[str, float], target: Thing) -> str:
+        vector = self._siglip.embed_picture(part_of(picture, around([subject.box, target.box]), 0.1))
         captions = self._siglip.embed_texts([f"a {subject.name} {phrase} a {target.name}." for phrase in phrases])
         return list(phrases)[np.argmax(np.log(list(phrases.values())) + self._siglip.logits(captions @ vector))]
 

@@ -22,7 +22,7 @@ from assistant.readers.yes import chance_of_yes
 from assistant.search.names import is_called
 from assistant.search.writing import Writing
 from assistant.toolbox import Toolbox
-from pretrained.lazy_image import WHOLE, Box, LazyImage, crop, placed_in
+from pretrained.lazy_image import WHOLE, Box, part_of, placed_in
 from pretrained.ocr import Line
 from pretrained.text.english import gist
 
@@ -124,7 +124,7 @@ class PhotoReading:
         exhibit, siglip = exhibit_of(self._library, photo), self._toolbox.siglip
         full = self._library.picture(photo, close_ups.FULL_SIDE)
         if box != WHOLE:
-            return replace(exhibit, picture=LazyImage(f"{full.digest}/{box}", lambda: crop(full.load(), box)))
+            return replace(exhibit, picture=part_of(full, box))
         if (vector := self._library.frame_vectors(siglip.weights, photo.id).get(photo.second)) is not None:
             siglip.recall(full.digest, vector)
         return exhibit

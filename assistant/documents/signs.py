@@ -8,7 +8,7 @@ from rapidfuzz.process import extractOne
 
 from assistant.reader import Exhibit, Reader
 from assistant.wording import MAX_VALUE_WORDS
-from pretrained.lazy_image import LazyImage, around, crop
+from pretrained.lazy_image import LazyImage, around, part_of
 from pretrained.ocr import Line
 from pretrained.text.english import is_ordinary
 from pretrained.text.words import fold
@@ -71,9 +71,7 @@ def _agrees(text: str, lines: Sequence[Line]) -> bool:
 def _close_up(picture: LazyImage, lines: Sequence[Line]) -> LazyImage:
     left, top, right, bottom = around(line.box for line in lines)
     x, y, reach = (left + right) / 2, (top + bottom) / 2, max(right - left, bottom - top, LEAST_CLOSE_UP) / 2
-    box = (x - reach, y - reach, x + reach, y + reach)
-    # Under this digest its results are cached inside the photo's folder, and are forgotten with it.
-    return LazyImage(f"{picture.digest}/close-up", lambda: crop(picture.load(), box, margin=0.25))
+    return part_of(picture, (x - reach, y - reach, x + reach, y + reach), margin=0.25)
 
 
 def _blocks(lines: Sequence[Line]) -> list[list[Line]]:

@@ -23,6 +23,7 @@ MAX_THOROUGH_CHECKS = 2
 LAST_RESORTS = 2  # photos by the phrase, and one more by its head noun, before “not found”
 LENIENCE = 1.0
 NEARLY = -1.5  # a check that fails by less is looked at closer
+OPEN = 1.5  # a second look can turn a photo that is this near the line
 PHRASES_DIFFER = 2.5  # the standard deviation of how far a phrase's glances are off
 
 
@@ -94,7 +95,7 @@ class Membership:
     def _looked_again(self, phrase: str, sifted: Sifted) -> Sifted:
         """The slow readers see the photos whose case is most open."""
         closest = sorted(sifted.odds, key=lambda id: abs(sifted.odds[id]))[:MAX_THOROUGH_CHECKS]
-        photos = self._library.photos([id for id in closest if abs(sifted.odds[id]) < SURE])
+        photos = self._library.photos([id for id in closest if abs(sifted.odds[id]) < OPEN])
         for photo, shift in zip(photos, self.subject_odds.look_again(phrase, photos), strict=True):
             sifted.odds[photo.id] += shift
             sifted.ranks[photo.id] += shift / 2

@@ -12,7 +12,7 @@ from albums.photo import Photo
 from assistant.assistant import Assistant
 from assistant.evaluation.benchmarks.benchmark import SEED
 from assistant.evaluation.records import parse_json, read_text
-from assistant.search.membership import HOPELESS, LAST_RESORTS
+from assistant.search.membership import HOPELESS, LAST_RESORTS, OPEN
 from assistant.search.subject_odds import WEIGHTS as WEIGHTS
 from assistant.search.subject_odds import SubjectOdds
 from assistant.training.job import Job
@@ -54,7 +54,7 @@ def train(job: Job) -> dict[str, float]:
     closer = [(pair, pair.odds.closer_signs(pair.phrase, pair.photo)) for pair in job.counted("Closer looks", doubtful)]
     weights["closer"] = _fit([pair for pair, each in closer if each], [each for _, each in closer if each])
 
-    closest = [(pair, odds) for pair, odds in checks if abs(odds) < 1.5]
+    closest = [(pair, odds) for pair, odds in checks if abs(odds) < OPEN]
     closest = random.Random(SEED).sample(closest, min(SECOND_LOOKS, len(closest)))
     signs = [pair.odds.second_signs(pair.phrase, pair.photo) for pair, _ in job.counted("Second looks", closest)]
     weights["second"] = _fit([pair for pair, _ in closest], signs)

@@ -34,9 +34,6 @@ class ScriptedSiglip:
     def embed_texts(self, texts):
         return np.array([[float(text.endswith(self.seen))] for text in texts])
 
-    def embed_images(self, images):
-        return np.ones((len(images), 1))
-
     def embed_picture(self, picture):
         return np.ones(1)
 

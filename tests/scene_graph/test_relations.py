@@ -3,13 +3,14 @@ import pytest
 import torch
 from PIL import Image
 
+from pretrained.lazy_image import LazyImage
 from pretrained.minilm import MiniLM
 from scene_graph.objects import Thing
 from scene_graph.predicates import possible_phrases
 from scene_graph.relation_network import RelationNetwork, all_pairs
 from scene_graph.relations import RelationFinder
 
-IMAGE = Image.new("RGB", (64, 64))
+IMAGE = LazyImage("blank", lambda: Image.new("RGB", (64, 64)))
 MAN = Thing("man", (0.4, 0.1, 0.6, 0.7), 0.7)
 HAT = Thing("hat", (0.45, 0.08, 0.55, 0.18), 0.6)
 HORSE = Thing("horse", (0.2, 0.35, 0.8, 0.95), 0.7)
@@ -19,8 +20,8 @@ class SiglipThatSees:
     def __init__(self, phrase):
         self.phrase = phrase
 
-    def embed_images(self, images):
-        return np.ones((len(images), 1))
+    def embed_picture(self, picture):
+        return np.ones(1)
 
     def embed_texts(self, texts):
         return np.array([[float(f"man {self.phrase} a" in text)] for text in texts])
