@@ -39,7 +39,7 @@ def link_copies(db: sqlite3.Connection) -> None:
 def _namesakes(db: sqlite3.Connection) -> Iterator[tuple[int, int]]:
     """Cameras reuse names, so a name needs the same second too, or the same folder and no sign against it."""
     rows = db.execute(
-        """SELECT id, shot, version, shot_time, path FROM photos
+        """SELECT id, shot, version, shot_time, path, duration, taken FROM photos
            WHERE gone IS NULL AND shot IN (SELECT shot FROM photos GROUP BY shot HAVING count(*) > 1)
            ORDER BY shot, version, path"""
     ).fetchall()
@@ -50,7 +50,7 @@ def _namesakes(db: sqlite3.Connection) -> Iterator[tuple[int, int]]:
             if row["shot_time"] and by_time.setdefault(row["shot_time"], row["id"]) != row["id"]:
                 yield by_time[row["shot_time"]], row["id"]
             beside = by_folder.setdefault(PurePath(row["path"].decode("latin-1")).parent, row)
-            if beside["version"] != row["version"] and not _days_apart(beside["shot_time"], row["shot_time"]):
+            if beside["version"] != row["version"] and not _days_apart(_time_of(beside), _time_of(row)):
                 yield beside["id"], row["id"]
 
 
@@ -78,10 +78,18 @@ def _lookalikes(db: sqlite3.Connection) -> Iterator[tuple[int, int]]:
     yield from originals.items()
 
 
+def _time_of(row: sqlite3.Row) -> str | None:
+    """Of a video with no place, only the day is known."""
+    return row["shot_time"] or (row["taken"] if row["duration"] and len(row["taken"] or "") == 10 else None)
+
+
 def _unnumbered(row: sqlite3.Row) -> str:
     return re.sub(r" ?\(\d+\)$", "", row["shot"])
 
 
 def _days_apart(one: str | None, other: str | None) -> bool:
     """Mending a time zone may have shifted only one version of a shot."""
-    return bool(one and other and abs(datetime.fromisoformat(one) - datetime.fromisoformat(other)).days)
+    if not one or not other:
+        return False
+    apart = abs(datetime.fromisoformat(one) - datetime.fromisoformat(other))
+    return apart.days >= (1 if "T" in one and "T" in other else 2)

@@ -17,6 +17,7 @@ from albums.corrections import Corrections
 from albums.files.disk import ONLINE_ONLY
 from albums.keeping import backup
 from albums.keeping.erasure import Erasure
+from albums.keeping.exclusions import follow_moves
 from albums.keeping.folders import Folders
 from albums.people.faces import Faces
 from albums.photo import Kind, Limits, Photo, PhotoList
@@ -252,5 +253,8 @@ class Library:
         told, before = backup.read(export), len(self.excluded())
         with self.store.writing() as db:
             added = backup.take_in(db, told)
+        files = (Path(os.fsdecode(path)) for path in self.store.column("SELECT path FROM files"))
+        folders = {str(each) for folder in {file.parent for file in files} for each in (folder, *folder.parents)}
+        follow_moves(self.store, folders, even_indexed=True)
         self.erasure.sweep_excluded()
         return added, len(self.excluded()) - before

@@ -150,13 +150,9 @@ def at_moments(photos: Sequence[Photo], moments: Mapping[int, float]) -> Sequenc
     def moved(photo: Photo) -> Photo:
         return replace(photo, second=moments[photo.id]) if photo.id in moments else photo
 
-    return (
-        photos
-        if not moments
-        else replace(photos, moments=moments)
-        if isinstance(photos, PhotoList)
-        else tuple(map(moved, photos))
-    )
+    if not moments:
+        return photos
+    return replace(photos, moments=moments) if isinstance(photos, PhotoList) else tuple(map(moved, photos))
 
 
 def ids_of(photos: Sequence[Photo]) -> Sequence[int]:
@@ -165,6 +161,10 @@ def ids_of(photos: Sequence[Photo]) -> Sequence[int]:
 
 def paths_of(photos: Sequence[Photo]) -> list[str]:
     return photos.loader.paths(photos.ids) if isinstance(photos, PhotoList) else [str(each.paths[0]) for each in photos]
+
+
+def moments_of(photos: Sequence[Photo]) -> Mapping[int, float]:
+    return photos.moments if isinstance(photos, PhotoList) else {each.id: each.second for each in photos if each.second}
 
 
 def videos_in(photos: Sequence[Photo]) -> Sequence[Photo]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from albums.corrections import Correction
 from albums.library import Library
-from albums.photo import Photo, ids_of
+from albums.photo import Photo, at_moments, ids_of, moments_of
 from assistant import teaching
 from assistant.answer import Answer
 from assistant.answerer import Answerer, OnFound
@@ -109,8 +109,11 @@ class Conversation:
         """The photos on screen may have been corrected or deleted since."""
         if self._last and self._revision != self._library.store.revision():
             old, held = self._last.answer, set(self._library.select())
-            photos, near = ([id for id in ids_of(each) if id in held] for each in (old.photos, old.near))
-            answer = replace(old, photos=self._library.lazily(photos), near=self._library.lazily(near))
+            photos, near = (
+                at_moments(self._library.lazily([id for id in ids_of(each) if id in held]), moments_of(each))
+                for each in (old.photos, old.near)
+            )
+            answer = replace(old, photos=photos, near=near)
             self._last = replace(self._last, answer=answer)
         self._revision = self._library.store.revision()
 

@@ -82,6 +82,7 @@ class Unit(StrEnum):
     LONGITUDE = auto()
     # These only measure.
     TIME = auto()
+    VIDEO = auto()
     LENGTH = auto()
     DISTANCE = auto()  # from home
 
@@ -146,6 +147,7 @@ class Has:
 class Among:
     ids: tuple[int, ...]
     label: str = "those of the last answer"
+    moments: tuple[tuple[int, float], ...] = ()  # the second at which each video was shown
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,9 @@ Grouped = Literal[
     "day", "weekday", "month", "year", "event", "trip", "town", "region", "country", "continent", "person", "camera",
     "album",
 ]  # fmt: skip
-Ordered = Literal["relevance", "time", "count", "length", "latitude", "longitude", "altitude", "distance", "rating"]
+Ordered = Literal[
+    "relevance", "time", "count", "length", "latitude", "longitude", "altitude", "distance", "rating", "duration",
+]  # fmt: skip
 
 
 class Query(BaseModel, extra="forbid"):
@@ -70,6 +72,8 @@ def read_query(arguments: dict[str, object]) -> Query:
 
 
 def search(finder: PhotoFinder, query: Query) -> Page:
+    if query.order_by in ("count", "length") and not query.group_by:
+        raise LookbackError(f"search: order_by {query.order_by} measures groups, so it needs group_by.")
     found = finder.find(Plan(Output.SHOW, tuple(_filters(query, Names(finder.grouping.library)))))
     unit = Unit(query.group_by or Unit.PHOTO)
     groups = found.groups(unit)

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated, Any
 
-from assistant.query import Query
 from mcp.server.mcpserver import Image, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
@@ -17,6 +16,7 @@ from pydantic import Field
 from albums.photo import Photo, at_moments
 from albums.store.derived import as_jpeg
 from assistant.assistant import Assistant
+from assistant.query import Query
 from pretrained.errors import LookbackError
 from ui.replies import as_json
 
@@ -25,8 +25,16 @@ PICTURE_SIDE = 1024
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 
+class _Server(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK drops an argument that it does not know, which would answer a wider question in silence."""
+        if name == "search" and (unknown := arguments.keys() - Query.model_fields.keys()):
+            raise ToolError(f"search has no argument {min(unknown)}. It takes {', '.join(Query.model_fields)}.")
+        return await super().call_tool(name, arguments, context)
+
+
 def server_for(assistant: Assistant) -> MCPServer:
-    server = MCPServer("lookback", instructions="The user's own photos and videos. Quote dates and places as given.")
+    server = _Server("lookback", instructions="The user's own photos and videos. Quote dates and places as given.")
     library, conversation, one_at_a_time = assistant.library, assistant.conversation(may_store=False), threading.Lock()
 
     @server.tool(annotations=_READS)
@@ -54,6 +62,8 @@ def server_for(assistant: Assistant) -> MCPServer:
     def view(id: Annotated[int, Field(ge=0, lt=2**62)], second: Annotated[float | None, Field(ge=0)] = None) -> Image:
         """One photo by its id, reduced and with no metadata. For a video, the frame at `second`."""
         for photo in at_moments(library.photos([id]), {} if second is None else {id: second}):
+            if second and photo.kind == "video" and not photo.available:
+                raise ToolError("That video's drive is not plugged in.")
             with _explained():
                 return Image(data=as_jpeg(library.picture(photo, PICTURE_SIDE).load()), format="jpeg")
         raise ToolError(f"There is no photo {id}. Take an id from ask or search.")

@@ -20,6 +20,7 @@ DENIED = (
     "to the terminal that runs Lookback"
 )
 PREVIEW = "its original is only in iCloud, so its largest preview is used"
+CATALOGUED, NO_CATALOGUE = "catalogued:", "no catalogue"  # in the signatures of files, and of a bundle
 _APPLE_EPOCH = 978_307_200  # 1 January 2001
 _OWN_SOURCES = (None, 0, 3, 6)  # not shared albums, others' messages or files that are kept elsewhere
 
@@ -31,7 +32,7 @@ class Asset:
 
     @property
     def signature(self) -> str:
-        return hashlib.sha256(ascii(self).encode()).hexdigest()[:16]
+        return CATALOGUED * bool(self.row) + hashlib.sha256(ascii(self).encode()).hexdigest()[:16]
 
     def read(self, path: Path, digest: str | None) -> Reading:
         """What the owner did in Photos outranks the file. The bundle's own folders are neither albums nor dates."""

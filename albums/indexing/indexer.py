@@ -41,6 +41,7 @@ def index_folder(library: Library, folder: Path, passes: Sequence[Pass], on_prog
     # Read before the walk, so that what another process adds meanwhile is not taken for deleted.
     known = _known_files(library, root)
     found = _scan(library, root)
+    known = _without_unreadable_bundles(known, found)
     how = reading_of(library.sources.outermost(root))
     changed = sorted(at for at, now in found.signatures.items() if now == RETRY or known.get(at) != f"{now} {how}")
     was_indexed = root in library.folders()
@@ -119,6 +120,17 @@ def _known_files(library: Library, root: Path) -> dict[str, str]:
     """By path, their signatures and how they were read. A file that was out of reach is looked at again."""
     query = f"SELECT path, iif(available OR signature = ?, signature || ' ' || reading, '') FROM files WHERE {UNDER}"
     return {os.fsdecode(path): state for path, state in library.store.rows(query, ONLINE, *under(root))}
+
+
+def _without_unreadable_bundles(known: dict[str, str], found: Scan) -> dict[str, str]:
+    """A Photos library that was read before is left as it is, since only its database tells what is hidden."""
+    for bundle in (path for path in found.notices if found.signatures.get(path) == apple_photos.NO_CATALOGUE):
+        inside = f"{bundle}{os.sep}"
+        if any(path.startswith(inside) and apple_photos.CATALOGUED in state for path, state in known.items()):
+            found.notices[bundle] = "its database could not be read, so its photos stay as they were last read"
+            found.signatures = {path: now for path, now in found.signatures.items() if not path.startswith(inside)}
+            known = {path: state for path, state in known.items() if not path.startswith(inside)}
+    return known
 
 
 def _note_missing(library: Library, root: Path, found: Scan, missing: list[str]) -> int:

@@ -126,8 +126,10 @@ def _list_bundle(bundle: Path, within: str, found: Scan, barred: tuple[str, ...]
         found.notices[folder] = apple_photos.DENIED
         raise
     except CatalogueError as error:
-        assets, found.signatures[folder] = apple_photos.originals_in(bundle), "no catalogue"
-        found.notices[folder] = f"its database could not be read ({error}), so all its originals were taken as they are"
+        assets, found.signatures[folder] = apple_photos.originals_in(bundle), apple_photos.NO_CATALOGUE
+        found.notices[folder] = (
+            f"its database could not be read ({error}), so all its originals were taken, hidden ones too"
+        )
     for path, asset in assets.items():
         if path.startswith(within) and not path.startswith(barred):
             found.assets[path], signature = asset, _signature(Path(path))

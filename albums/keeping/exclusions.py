@@ -32,14 +32,18 @@ def refresh_marks(store: Store) -> None:
                 db.execute("UPDATE folders SET marks = ? WHERE path = ? AND role = 'excluded'", (now, path))
 
 
-def follow_moves(store: Store, folders: Iterable[str]) -> bool:
-    """Excludes those of the folders that are a missing private one, and says whether there were any."""
+def follow_moves(store: Store, folders: Iterable[str], even_indexed: bool = False) -> bool:
+    """Excludes those of the folders that are a missing private one, and says whether there were any.
+
+    One that is indexed already is as a rule a copy, kept on purpose.
+    """
     rows = store.rows("SELECT path, marks FROM folders WHERE role = 'excluded' AND marks NOT NULL")
     missing = {Path(os.fsdecode(path)): Marks(*json.loads(marks)) for path, marks in rows if not os.path.lexists(path)}
     candidates, has_moved = [Path(folder) for folder in folders] if missing else [], False
     for old, marks in missing.items():
         likeness = {folder: signs for folder in candidates if (signs := _likeness(folder, old, marks))}
-        unknown = (each for each in likeness if not store.value(f"SELECT 1 FROM files WHERE {UNDER}", *under(each)))
+        query = f"SELECT 1 FROM files WHERE {UNDER}"
+        unknown = (each for each in likeness if even_indexed or not store.value(query, *under(each)))
         if new := max(unknown, key=likeness.__getitem__, default=None):
             with store.writing() as db:
                 # Its old path stays excluded, since that may be on a drive which is only unplugged.

@@ -121,7 +121,7 @@ def _camcorder_date(path: Path) -> dict[str, str]:
     """AVCHD keeps its local time inside the pictures' stream, as two tags of decimal digits."""
     with reading(path) as file:
         head = file.read(2**16).replace(b"\0\0\3", b"\0\0")
-    if not (found := re.search(rb"MDPM.\x18.(...)\x19(....)", head, re.DOTALL)):
+    if not (found := re.search(rb"MDPM.(?:.{5}){0,30}?\x18.(...)\x19(....)", head, re.DOTALL)):
         return {}
     digits = (found[1] + found[2]).hex()
     return {"camcorder": "{}{}-{}-{}T{}:{}:{}".format(*re.findall("..", digits))}

@@ -13,7 +13,7 @@ from assistant.answers import close_ups
 from assistant.documents.extraction import Extraction
 from assistant.documents.pages import DOCUMENT_LINES, Pages
 from assistant.exhibits import exhibit_of
-from assistant.plan import Among, Output, Plan, Shows, With
+from assistant.plan import Among, Output, Plan, Shows, UnclearError, With
 from assistant.reader import Exhibit, Guess, Reader, ranked
 from assistant.readers.panel import Panel
 from assistant.readers.smolvlm import SmolVLMReader
@@ -55,6 +55,8 @@ class PhotoReading:
 
     def read(self, plan: Plan, photo: Photo, rejected: Sequence[str] | None = None) -> list[Guess]:
         """Answers, best first, with log-probabilities. With `rejected` it is a second look, which leaves those out."""
+        if photo.second and not photo.available:
+            raise UnclearError(f"That is in the video {photo.paths[0].name}. Plug its drive in, and ask again.")
         if plan.output is Output.CHECK:
             return self._yes_or_no(plan, photo)
         if _OF_SOMEONE.search(plan.asked):  # a reader would name some celebrity

@@ -10,10 +10,11 @@ from assistant.plan import AnyOf, Filter, Has, Not
 from pretrained.text.words import fold, with_digits
 
 PANORAMA = 2.0  # the least ratio of its sides
+VIDEOS = r"videos?|vids?|clips?|movies?|footage|films?"
 
 _FIXED = {
     r"screen ?(shot|cap|grab)\w*": Condition("kind", "among", ("screenshot",)),
-    r"videos?|vids?|clips?|movies?|footage|films?": Condition("kind", "among", ("video",)),
+    VIDEOS: Condition("kind", "among", ("video",)),
     r"fav(ou?rite)?[sd]?|faves?|hearted|liked": Condition("favourite", "among", (1,)),
     r"starred|rated|rating": Condition("rating", "between", (1, 5)),
     r"pano(ram(a|ic))?s?": Condition("shape", "between", (PANORAMA, math.inf)),
@@ -38,6 +39,8 @@ _MEASURES = {  # the facet, and its unit in those of the store
     rf"\bf ?/?{_NUMBER}": ("aperture", 1),
     rf"{_NUMBER} ?(?:m|met(?:re|er)s)\b": ("altitude", 1),
     rf"{_NUMBER} ?(?:ft|feet)\b": ("altitude", 0.3048),
+    rf"{_NUMBER}[ -]?(?:s|secs?|seconds?)\b": ("duration", 1),
+    rf"{_NUMBER}[ -]?min(?:ute)?s?\b": ("duration", 60),
     rf"{_NUMBER} ?(?:mp|megapixels?)\b": ("resolution", 1e6),
     rf"{_NUMBER} ?(?:mb|megabytes?)\b": ("size", 1e6),
 }
@@ -94,7 +97,7 @@ def _measured(text: str) -> Condition | None:
             r"least|or (more|higher|above|better|longer)|and (up|above)|\+": (value, math.inf),
             r"most|or (less|lower|below|fewer)|up to": (-math.inf, value),
             r"above|over|more|higher|longer|greater|larger|bigger|>": (value + 1e-6, math.inf),
-            r"below|under|less|lower|wider|fewer|smaller|<": (-math.inf, value - 1e-6),
+            r"below|under|less|lower|wider|fewer|shorter|smaller|<": (-math.inf, value - 1e-6),
         }
         said = (bound for words, bound in bounds.items() if re.search(words, text))
         return Condition(facet, "between", next(said, (0.97 * value, 1.03 * value)))

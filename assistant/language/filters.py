@@ -9,7 +9,7 @@ from albums.photo import Condition, Limits
 from albums.places.locations import place_behind
 from assistant.language.file_facts import FILE_NAME, names_equipment, read_file_fact
 from assistant.language.periods import Calendar
-from assistant.language.ranks import TRAVEL
+from assistant.language.ranks import TRAVEL, read_unit
 from assistant.language.tags import Role, Span, Tagged
 from assistant.language.times import HEDGE, read_time
 from assistant.plan import (
@@ -46,6 +46,7 @@ _WHEREABOUTS = {
 _PLAIN_TRIP = re.compile(
     rf"((two|three|both|separate|different|family|little|big|short|long|whole|road) )?({TRAVEL})s?"
 )
+_AMOUNT = re.compile(r"count|total|number|length|distance|fotos", re.IGNORECASE)
 _COMPANY = re.compile(r"\b(alone|solo|(own|sel(f|ves))$)")
 
 
@@ -111,6 +112,8 @@ class FilterReader:
                 return [Says(span.text)]
             case Role.FILE:
                 return self.file_fact(span.text)
+            case Role.BY if not read_unit(text) and not _AMOUNT.search(text):  # "the most videos", "more sunsets"
+                return self.file_fact(text)
             case Role.EVENT | Role.NAME:
                 return self._event(span, tagged)
             case Role.SEE if FILE_NAME.fullmatch(text) or names_equipment(text, self.library):

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from assistant.language.file_facts import VIDEOS
 from assistant.language.ranks import TRAVEL, read_rank, read_unit
 from assistant.language.tags import Role, Span, Tagged
 from assistant.plan import PLACE_UNITS, TIME_UNITS, Order, Output, Pick, Unit
@@ -54,13 +55,15 @@ def _pick(tagged: Tagged, span: Span, words: str, output: Output) -> Picked:
     if unit in MEASURES or (order.counts and unit and (asked or unit is Unit.OCCASION) and asked not in MEASURES):
         by, unit = unit, None  # "highest ISO"; "which year has the most countries"
     if order.counts and unit is Unit.PHOTO and output is not Output.SHOW:
-        by, unit = unit, None
+        by, unit = by or unit, None
     if asked in MEASURES and order.by is not Unit.TIME:
         by, asked = by or asked, None
     order = _measured(order, by if order.by is not Unit.TIME or by in MEASURES else None)
     unit = unit or _unnamed_unit(order, asked, output, tagged)
     if order.counts and unit is Unit.PHOTO:  # "the largest photo"
         order = Order(Unit.RESOLUTION, order.descending)
+    if order.by is Unit.LENGTH and unit is Unit.PHOTO:  # "the longest video"
+        order = Order(Unit.DURATION, order.descending)
     is_scope = unit in _WIDEST_FIRST and bool(noun) and bool(_SCOPE.search(tagged.before(span)))
     label = f"{words} {noun.text}" if noun else words
     return Picked(Pick(unit, order, rank.start, rank.count, label), noun, is_scope)
@@ -85,7 +88,9 @@ def _measured(order: Order, by: Unit | None) -> Order:
 
 
 def _by(tagged: Tagged) -> Unit | None:
-    return next((read_unit(span.text) or Unit.PHOTO for span in tagged.having(Role.BY)), None)
+    for span in tagged.having(Role.BY):
+        return read_unit(span.text) or (Unit.VIDEO if re.fullmatch(VIDEOS, span.lower) else Unit.PHOTO)
+    return None
 
 
 def _noun(tagged: Tagged, rank: Span) -> tuple[Span | None, Unit | None]:
@@ -94,8 +99,8 @@ def _noun(tagged: Tagged, rank: Span) -> tuple[Span | None, Unit | None]:
             return span, Unit.TRIP if re.fullmatch(rf"({TRAVEL})s?", span.lower) else Unit.OCCASION
         if span.role in (Role.UNIT, Role.FRAME, Role.FILE) and (unit := read_unit(span.text)) and span.lower != "with":
             return span, Unit.PHOTO if span.role is Role.FILE else unit
-        if span.role is Role.UNIT or span.lower in ("video", "videos", "screenshot", "screenshots"):
-            return span, Unit.OCCASION if span.role is Role.UNIT and "video" not in span.lower else Unit.PHOTO
+        if (is_file := re.fullmatch(f"{VIDEOS}|screenshots?", span.lower)) or span.role is Role.UNIT:
+            return span, Unit.PHOTO if is_file else Unit.OCCASION
         if span.role not in _DESCRIBING and span.lower not in ("ever", "number", "of"):
             break
     return None, None

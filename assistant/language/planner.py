@@ -20,6 +20,7 @@ from assistant.plan import (
     AnyOf,
     Beside,
     Filter,
+    Has,
     Not,
     Occasion,
     Order,
@@ -206,6 +207,8 @@ class Planner:
             plan = replace(plan, asked=asking.asked(main), said=f"{said.text}?")
         if output is Output.TABLE:
             plan = _as_table(plan, main)
+        if output is Output.LENGTH and any(each.condition.values == ("video",) for each in plan.every(Has)):
+            plan = replace(plan, output=Output.DETAIL, unit=Unit.DURATION)
         if output is Output.GAP:
             plan = replace(plan, many=bool(re.search(r"\b(between|apart)\b", main.frame())))
         is_bare = not plan.filters and not plan.picks and not plan.many
@@ -231,7 +234,7 @@ class Planner:
         if output not in (*COMPARING, Output.GAP):
             output = Output.THAN if output in (Output.WHETHER, Output.CHECK) else Output.WHICH
         same = next((span for span in main.having(Role.RANK) if "same" in span.lower), None)
-        ranks = main.having(Role.RANK, Role.BY)
+        ranks = main.having(Role.RANK)
         scopes = any(
             each.noun and each.pick.order.by is Unit.TIME for each in ([] if same else read_picks(main, output))
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from albums.photo import Photo, ids_of
+from albums.photo import Photo, ids_of, moments_of
 from assistant.answer import PHOTOS_A_PAGE, Answer
 from assistant.language.ranks import ORDINALS, TRAVEL
 from assistant.plan import Among, At, Beside, Filter, Output, Plan, UnclearError, Unit
@@ -57,7 +57,7 @@ class Turn:
 def those(photos: Sequence[Photo]) -> Among:
     if not photos:
         raise UnclearError(WHICH_PHOTO)
-    return Among(tuple(ids_of(photos)))
+    return Among(tuple(ids_of(photos)), moments=tuple(moments_of(photos).items()))
 
 
 def in_time_or_place(words: str, last: Turn) -> list[Filter] | None:

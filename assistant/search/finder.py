@@ -88,7 +88,8 @@ class PhotoFinder:
         plan, library = found.plan, self._library
         if not (videos := sorted(library.of_kind("video").intersection([*found.ids, *found.odds]))):
             return found
-        moments = self._membership.subject_odds.moments(plan.subject, videos) if plan.subject else {}
+        moments = dict(pair for each in plan.every(Among) for pair in each.moments)
+        moments |= self._membership.subject_odds.moments(plan.subject, videos) if plan.subject else {}
         if words := plan.said * (plan.output is Output.READ) or " ".join(each.words for each in plan.every(Says)):
             moments |= self._writing.moments(words, videos)
         for person in plan.every(With)[: not plan.subject]:

@@ -51,6 +51,8 @@ class Grouping:
         if order.counts and order.by is Unit.PHOTO:
             videos = self.library.of_kind("video")  # they are no photos, unless they are all that was asked for
             return len if videos.issuperset(ids) else lambda group: len(group) - len(videos.intersection(group))
+        if order.by is Unit.VIDEO:
+            return len  # the plan finds nothing else
         if order.by is Unit.LENGTH:
             return lambda group: sum(self.length(each.ids) for each in self._occasions(group, gap)) or None
         if order.counts and order.by in (Unit.OCCASION, Unit.PERSON):

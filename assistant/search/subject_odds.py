@@ -83,6 +83,8 @@ class SubjectOdds:
     def check(self, phrase: str, photo: Photo, glance: float) -> float:
         if _names(photo, phrase) and self._with_words(phrase, _LABELS, np.array([photo.id])):
             return glance  # the owner's word
+        if photo.kind == "video" and not photo.available:
+            return glance  # only its first frame has a thumbnail
         (photo,) = self._in_focus(phrase, [photo])
         return self._weighed("check", self.check_signs(phrase, photo, glance))
 

@@ -87,3 +87,13 @@ def test_an_old_sqlite_gets_a_message(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
     with pytest.raises(LookbackError, match=r"SQLite 3\.35"):
         Library(tmp_path)
+
+
+def test_an_import_after_indexing_finds_the_private_folder_at_its_new_path(library, folder, tmp_path):
+    photo(folder / "a.jpg")
+    photo(folder / "Private/b.jpg")
+    library.exclude(folder / "Private")
+    (tmp_path / "export.json").write_bytes(library.export())
+    index(other := Library(tmp_path / "other"), folder.rename(tmp_path / "on the new machine"))
+    other.take_in(tmp_path / "export.json")
+    assert list(by_name(other)) == ["a.jpg"]

@@ -50,6 +50,7 @@ def test_search_pages_and_groups(call):
     groups = call("search", shows="dog", group_by="country", order_by="count", descending=True).structured_content
     assert [(each["name"], each["count"]) for each in groups["groups"]] == [("France", 2), ("Australia", 1)]
     assert call("search", start="2019-13").is_error and call("search", limit=0).is_error
+    assert call("search", country="France").is_error and call("search", order_by="count").is_error
 
 
 def test_view_gives_bare_pixels_and_keeps_to_exclusions(scripted, call):

@@ -79,7 +79,7 @@ def status() -> None:
     counts, skipped = library.counts(), library.skipped()
     say(f"Library: {library.home}")
     say(f"Photos: {counts.photos:,} ({counts.searchable:,} searchable, {counts.unavailable:,} unavailable)")
-    say(f"Videos among them: {counts.videos:,}")
+    say(f"Among them: {plural(counts.videos, 'video')}, and {counts.copies:,} that answers leave out as copies")
     say(f"Faces: {say_faces(library)}")
     for label, folders in (("Folder", library.folders()), ("Excluded", library.excluded())):
         for folder in folders:

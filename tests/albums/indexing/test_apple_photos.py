@@ -109,3 +109,13 @@ def test_denied_access_names_the_permission_and_loses_nothing(library, folder, m
     index(library, folder)
     assert any("Full Disk Access" in reason for _, reason in library.skipped())
     assert library.counts().photos == library.counts().unavailable == 2
+
+
+def test_a_database_that_was_read_before_keeps_its_hidden_photos_out_while_it_is_damaged(library, folder):
+    bundle = make_library(folder)
+    index(library, folder)
+    before = by_name(library)
+    (bundle / "database" / "Photos.sqlite").write_bytes(b"no database" * 100)
+    for _ in range(2):
+        index(library, folder)
+        assert by_name(library) == before and "last read" in dict(library.skipped())[bundle]

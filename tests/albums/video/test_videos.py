@@ -13,6 +13,7 @@ from PIL.ExifTags import IFD, Base
 from albums.files.decode import UnreadableError
 from albums.photo import at_moments
 from albums.video import clips
+from albums.video.decoding import _camcorder_date
 from albums.video.isolation import isolated
 from tests.albums.making import Encoder, by_name, clip, exif_of, index, photo, takeout, traces
 
@@ -134,3 +135,14 @@ def test_what_is_played_starts_at_the_moment_and_holds_no_metadata(tmp_path, cod
         frames = [frame.to_image() for frame in played.decode(video=0)]
     assert kind.endswith(b',opus"') and b"secret" not in content and b"48.85" not in content
     assert len(frames) == 12 and frames[0].getpixel((40, 20))[2] > 200
+
+
+def test_a_short_clip_from_another_year_is_no_live_photo(library, folder):
+    photo(folder / "DSC_7.jpg", "2018-02-12T11:00:00")
+    clip(folder / "DSC_7.mp4", creation_time="2020-05-01T12:30:00Z")
+    assert index(library, folder).photos == 2
+
+
+def test_a_camcorders_date_may_follow_other_tags(tmp_path):
+    (tmp_path / "a.mts").write_bytes(b"MDPM" + bytes.fromhex("03 1313100000 1844201904 1924222400"))
+    assert _camcorder_date(tmp_path / "a.mts") == {"camcorder": "2019-04-24T22:24:00"}

@@ -1,10 +1,9 @@
-"""Questions about people, pets and videos."""
+"""Questions about people and pets."""
 
 import pytest
 
 from assistant.answers.photo_reading import PhotoReading
 from assistant.plan import Output, Plan
-from tests.albums.making import clip
 from tests.colour_models import colour_toolbox
 from tests.painted_faces import index_faces, portrait
 from tests.scripted import SURE, ScriptedAssistant, names
@@ -74,18 +73,6 @@ def test_a_pets_other_photos_are_offered_and_stored_only_on_yes(tmp_path):
     assert len(scripted.library.labelled("Rex")) == 1
     say("yes | yes")
     assert names(say("show | [person Rex]").photos) == ["1.jpg", "3.jpg"]
-
-
-def test_photos_and_videos_are_counted_apart(scripted):
-    clip(scripted.folder / "VID_20190714_110000.mp4")
-    index_faces(scripted.library, scripted.folder)
-    say = scripted.chat()
-    photos, videos = (say(f"count | how many [unit {unit}] from [time 2019]") for unit in ("photos", "videos"))
-    assert (photos.value, photos.text) == ("1", "1 photo from 2019, and 1 video.")
-    assert (videos.value, [(path.name, second) for path, second in videos.moments]) == (
-        "1",
-        [("VID_20190714_110000.mp4", 0)],
-    )
 
 
 @pytest.mark.parametrize("asked", ["Whose guitar is it?", "What is the man called?", "What is her name?"])
