@@ -20,7 +20,7 @@ from pretrained.errors import LookbackError
 from pretrained.text.words import fold
 
 OfPeople = Literal["person", "not_person", "same_person", "hidden_face", "rename"]
-Kind = Literal["place", "date", "event_name", "not_subject", "relation", "birthday", "home", OfPeople]
+Kind = Literal["place", "date", "event_name", "trip_name", "not_subject", "relation", "birthday", "home", OfPeople]
 FACTS = ("relation", "birthday", "home", "rename")  # about no photo; their value is "key: what holds for it"
 Spot = tuple[int, Any, Any, Any]  # a photo, with the x, y and second of its face if one is meant
 MAX_VALUE = 200
@@ -111,7 +111,7 @@ def _apply(db: sqlite3.Connection, kind: Kind, ids: Sequence[int]) -> None:
         db.execute(f"UPDATE faces SET cluster = NULL WHERE photo {AMONG} AND {lone}", (id_list(ids),))
         regroup_faces(db)
         merge_people(db, ids or [id for (id,) in db.execute("SELECT id FROM photos WHERE people != '[]'").fetchall()])
-    if kind in ("not_subject", *FACTS, *get_args(OfPeople)):
+    if kind in ("trip_name", "not_subject", *FACTS, *get_args(OfPeople)):
         return
     before, amid_indexing = dates_now(), db.execute("SELECT ungrouped FROM state").fetchone()[0]
     merge_photos(db, ids)

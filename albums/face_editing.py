@@ -25,7 +25,7 @@ def name_person(library: Library, person: int, name: str) -> None:
 
 
 def merge(library: Library, people: Sequence[int]) -> None:
-    faces = _surely(library.faces.of_people(people))
+    faces = library.faces.of_people(people)
     if len({face.person for face in faces}) < 2:
         raise LookbackError("Tick at least two people to merge.")
     if len(names := sorted({face.name for face in faces if face.name})) > 1:

@@ -173,8 +173,8 @@ class Library:
         return self.store.remember(f"distinct {facet}", lambda: sorted(filter(None, self.store.column(query))))
 
     def titles(self) -> list[str]:
-        """The names of events and albums."""
-        return self.distinct("event_name") + self.distinct("album")
+        """The names of trips, events and albums."""
+        return self.distinct("trip_name") + self.distinct("event_name") + self.distinct("album")
 
     def keywords(self) -> list[str]:
         return self.store.remember("keywords", lambda: self.store.column("SELECT DISTINCT name FROM labels"))

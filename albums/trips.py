@@ -30,6 +30,7 @@ class Home:
 @dataclass(frozen=True)
 class Trip:
     events: tuple[Event, ...]  # in time order
+    name: str = ""  # the one that the user gave it
 
     @property
     def days(self) -> Period:
@@ -37,11 +38,13 @@ class Trip:
 
     @property
     def title(self) -> str:
-        """Its one name or town, else its countries, else its main towns."""
-        for field in ("name", "place"):
-            if len(names := {getattr(event, field) for event in self.events} - {None, ""}) == 1:
-                return names.pop()
+        """Its name, else its countries, else its two main towns."""
+        if self.name:
+            return self.name
         countries = list(dict.fromkeys(event.country for event in self.events if event.country))
+        if len(countries) < 2:
+            towns = Counter(event.place for event in self.events if event.place).most_common(2)
+            return " and ".join(town for town, _ in towns)
         return " and ".join(filter(None, [", ".join(countries[:-1]), *countries[-1:]]))
 
 
@@ -80,7 +83,10 @@ def trips(library: Library) -> list[Trip]:
                 found.append([event])
             if away is not None:
                 between = [] if away else None
-        return [Trip(tuple(trip)) for trip in found]
+        said = library.corrections.all("trip_name")
+        of_photo = library.facet("event", [id for each in said for id in each.photo_ids])
+        names = {of_photo.get(id): (each.id, each.value) for each in said for id in each.photo_ids}
+        return [Trip(tuple(trip), max(names.get(event.id, (0, "")) for event in trip)[1]) for trip in found]
 
     return library.store.remember("trips", group)
 

@@ -26,7 +26,7 @@ class Reason:
 class Table:
     heads: tuple[str, str]
     rows: tuple[tuple[str, int], ...]
-    is_series: bool = False  # its rows follow each other in time
+    series: tuple[tuple[str, int], ...] = ()  # rows that follow each other in time, the empty ones too
 
 
 @dataclass(frozen=True)

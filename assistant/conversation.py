@@ -15,7 +15,7 @@ from assistant.language.references import Turn, those
 from assistant.language.tags import Act
 from assistant.language.understanding import Understanding
 from assistant.message import Ask, Chat, Feedback, Lesson, Meaning, Teach, WhichFace
-from assistant.plan import LOOKING, Among, Output, Plan, Shows, UnclearError
+from assistant.plan import LOOKING, Among, Output, Plan, Shows, UnclearError, With
 from pretrained.errors import on_any_device
 
 NO_PHOTOS = "There are no photos in the library yet. Add a folder first."
@@ -196,6 +196,10 @@ class Conversation:
     def _tied_to_the_screen(self, plan: Plan) -> Plan:
         """ "What colour is the roof?" means the roof on screen, if there is one."""
         last = self._last
+        if last and len(last.photos) == 1 and plan.output is Output.WHO and plan.asked.strip("?"):
+            tied = replace(plan, filters=(those(last.photos), *plan.filters))  # "who is next to Anna?"
+            if all(isinstance(each, With) for each in plan.filters) and self._answerer.finder.find(tied).ids:
+                return tied
         if not last or not last.answer.photos or plan.picks or not all(isinstance(f, Shows) for f in plan.filters):
             return plan
         if not plan.filters or plan.output not in LOOKING | ({Output.WHEN, Output.WHERE} if last.chosen else set()):

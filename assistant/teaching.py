@@ -19,6 +19,7 @@ _SAYINGS = {
     "same_person": "the faces in {photos} as one person",
     "hidden_face": "a face hidden in {photos}",
     "event_name": "an event of {photos} named “{value}”",
+    "trip_name": "a trip of {photos} named “{value}”",
     "not_subject": "{photos} not showing “{value}”",
 }
 

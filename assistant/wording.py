@@ -106,7 +106,9 @@ def sentence(text: str) -> str:
 
 def say_filters(filters: Iterable[Filter]) -> str:
     """What follows the word "photos": ' of “bears” in Yosemite in 2015'."""
-    return "".join(f" {phrase}" for phrase in dict.fromkeys(_said(each)[2] for each in filters))
+    said = "".join(f" {phrase}" for phrase in dict.fromkeys(_said(each)[2] for each in filters))
+    first, word, others = said.partition(" with ")
+    return first + word + others.replace(" with ", " and ") if "“" not in others else said
 
 
 def reading_of(plan: Plan) -> list[str]:
@@ -114,7 +116,10 @@ def reading_of(plan: Plan) -> list[str]:
     parts = ["{}: {}".format(*_said(each)) for each in plan.filters]
     parts += [f"pick: {pick.label}" for pick in plan.picks]
     parts += [f"{name}: {'; '.join(reading_of(side))}" for name, side in zip("ABCDEFGH", plan.sides, strict=False)]
-    parts += [f"by: {plan.order.by}".replace("_", " ")] if plan.order else []
+    if order := plan.order:
+        parts += [
+            f"by: {plural(2, order.by).replace('2', 'number of') if order.counts else order.by}".replace("_", " ")
+        ]
     parts += [f"answer in: {plan.unit}".replace("_", " ")] if plan.unit else []
     return parts + ([f"asks: {plan.asked}"] if plan.asked.strip("?") else [])
 
@@ -137,7 +142,7 @@ def _said(each: Filter) -> tuple[str, str, str]:
         case Says(words):
             return "text", words, f"that say “{words}”"
         case Has(condition, label):
-            name = {"clock": "time", "day_of_year": "dates", "event_name": "event"}.get(
+            name = {"clock": "time", "day_of_year": "dates", "event_name": "event", "trip_name": "trip"}.get(
                 condition.facet, condition.facet
             )
             return name.replace("_", " "), label, _led(label, "matching", "“{}”")

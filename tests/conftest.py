@@ -3,6 +3,12 @@ import pytest
 from assistant.training.job import Job
 from pretrained.runtime.cache import FeatureCache
 from tests.scripted import ScriptedAssistant
+from ui.notices import NOTICES
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_notices():
+    NOTICES.heard.clear()
 
 
 @pytest.fixture

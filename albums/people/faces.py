@@ -11,7 +11,7 @@ import numpy as np
 from albums.people.told import merge_people
 from albums.store.database import AMONG, Store, id_list
 from albums.store.vectors import STORED
-from pretrained.faces import Likeness
+from pretrained.faces import CLEAR, Likeness
 from pretrained.lazy_image import Box
 
 MOST_SUGGESTED = 24
@@ -68,7 +68,7 @@ class Faces:
     def likely(self, name: str) -> list[Face]:
         """Faces that may be theirs, the likeliest first: one for each group, and none that has been refused."""
         rows = self._store.rows(
-            f"""SELECT id, cluster, name, vector FROM faces WHERE name = ?1 OR (
+            f"""SELECT id, cluster, name, vector, clarity FROM faces WHERE name = ?1 OR (
                     name IS NULL AND NOT is_hidden AND {_SHOWN} AND cluster NOT IN (
                         SELECT cluster FROM faces WHERE cluster NOT NULL AND photo IN (
                             SELECT photo FROM faces WHERE name = ?1 UNION ALL
@@ -85,7 +85,10 @@ class Faces:
         }
         if not (own := [mean for (_, is_own), mean in means.items() if is_own]):
             return []
-        likes = {clusters[key][-1]["id"]: (own @ mean).max() for key, mean in means.items() if not key[1]}
+        clear = {key for key, each in clusters.items() if each[-1]["clarity"] >= CLEAR}  # a blur resembles everybody
+        likes = {
+            clusters[key][-1]["id"]: (own @ mean).max() for key, mean in means.items() if key in clear and not key[1]
+        }
         least = self._least()
         best = sorted((id for id in likes if likes[id] >= least), key=lambda id: -likes[id])[:MOST_SUGGESTED]
         return sorted(self.with_ids(best), key=lambda face: -likes[face.id])

@@ -31,6 +31,8 @@ FACETS = {
     "decade": "substr(taken, 1, 3) || '0'",
     "event": "event",
     "event_name": "event_name",
+    "trip_name": """(SELECT value FROM corrected JOIN corrections AS said ON said.id = correction
+        WHERE photo = shown.id AND said.kind = 'trip_name' ORDER BY made DESC, correction DESC)""",
     "place": "place",
     "town": _OF_PLACE(f"nullif(trim(iif(town = country, '', town) || ', ' || coalesce({_WIDER}, ''), ', '), '')"),
     "region": _OF_PLACE("nullif(trim(iif(region = country, '', region) || ', ' || country, ', '), '')"),

@@ -34,9 +34,7 @@ def when(found: Found) -> Iterator[Answer]:
         said, value = _say_time(photos[0], days, unit)
         place = title_of(found, group.ids) if photos[0].place else ""
         borrowed = " (going by other photos from that day)" * bool(place and len(photos) < 9 and _all_borrowed(photos))
-        text = sentence(
-            said + (f", {'at' if photos[0].event_name == place else 'in'} {place}{borrowed}" if place else "")
-        )
+        text = sentence(said + (f", {_preposition(found, photos[0], place)} {place}{borrowed}" if place else ""))
         if others := groups[at:]:
             dates = [say_days(_days(found, other)) for other in others[:3]] + [""] * len(others[3:])
             text += f" There are also matches {some_of(dates)}."
@@ -153,6 +151,12 @@ def _say_time(photo: Photo, days: Period, unit: Unit | None) -> tuple[str, str |
     coarse = period_of(days.first.isoformat()[: {Unit.YEAR: 4, Unit.MONTH: 7}.get(unit or Unit.DAY)])
     days = coarse if days.last <= coarse.last else days
     return say_days(days), iso(days)
+
+
+def _preposition(found: Found, photo: Photo, title: str) -> str:
+    return (
+        "at" if photo.event_name == title else "on" if title in found.grouping.library.distinct("trip_name") else "in"
+    )
 
 
 def _all_borrowed(photos: Sequence[Photo]) -> bool:

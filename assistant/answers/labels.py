@@ -50,10 +50,10 @@ def named(found: Found, unit: Unit, group: Group) -> tuple[str, str]:
 def title_of(found: Found, ids: Sequence[int]) -> str:
     """The one name that the photos were given, else the narrowest place that holds them all, else their countries."""
     library = found.grouping.library
-    for facet in ("event_name", "town", "region", "country", "album"):
+    for facet in ("event_name", "trip_name", "town", "region", "country", "album"):
         values = library.facet(facet, ids)
         names = list(dict.fromkeys(values[id] for id in ids if id in values))
-        if len(names) == 1 and (facet != "event_name" or all(id in values for id in ids)):
+        if len(names) == 1 and (not facet.endswith("_name") or all(id in values for id in ids)):
             return names[0]
         if names and facet == "country":
             return listed(names) if len(names) <= 3 else plural(len(names), "country")

@@ -22,9 +22,8 @@ def who(found: Found) -> Iterator[Answer]:
     library, is_of_one = found.grouping.library, found.plan.has(Shows) or bool(found.plan.asked.strip("?"))
     for at, ids in enumerate([[id] for id in found.best_first()] if is_of_one else [found.ids]):
         faces = [face for face in library.faces.in_photos(ids if len(ids) <= FEW else []) if not face.is_hidden]
-        if face := face_at(found.plan.asked, faces) or (
-            faces[0] if len(ids) == len(faces) == 1 and faces[0].name else None
-        ):
+        is_lone = len(ids) == len(faces) == 1 and faces[0].name and not found.plan.has(With)
+        if face := face_at(found.plan.asked, faces) or (faces[0] if is_lone else None):
             yield from _of_one_face(found, face)
         else:
             yield from (answer for answer in _of_everyone(found, ids, faces) if answer.value or at == 0)
@@ -61,4 +60,5 @@ def _of_everyone(found: Found, ids: Sequence[int], faces: Sequence[Face]) -> Ite
 def _marked(found: Found, faces: Sequence[Face]) -> tuple[Reason, ...]:
     photos = [photo for face in faces[:1] for photo in found.photos([face.photo])]
     shown = [(face.name or "", face.box) for face in faces if face.second == photos[0].second]
-    return (Reason(photos[0], f"From the left: {listed([name for name, _ in shown])}.", tuple(shown)),) if shown else ()
+    said = f"{'From the left' if shown[1:] else 'Marked'}: {listed([name for name, _ in shown])}."
+    return (Reason(photos[0], said, tuple(shown)),) if shown else ()

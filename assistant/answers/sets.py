@@ -4,10 +4,13 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from assistant.answer import Answer, Table
 from assistant.answers.labels import named, noun_of
 from assistant.plan import TIME_UNITS, During, Filter, Has, Order, Plan, Unit
 from assistant.search.found import Found
+from assistant.search.groups import Group
 from assistant.wording import bare_list, plural, say_days, say_filters, say_items, say_photo, sentence
 
 OPEN_TO_DOUBT = 3.5  # log-odds: a surer decision is not reversed just because an answer was rejected
@@ -85,9 +88,17 @@ def table(found: Found) -> Iterator[Answer]:
         "\n".join([f"{head}:", *(f"{name}: {number:,}" for name, number in rows)]),
         bare_list(value for _, value in names),
         tuple(photos),
-        table=Table((noun_of(unit), counted), rows, is_in_time and unit in TIME_UNITS),
+        table=Table((noun_of(unit), counted), rows, _series(unit, shown, rows) if is_in_time and order.counts else ()),
         is_ordered=True,
     )
+
+
+def _series(unit: Unit, groups: Sequence[Group], rows: Sequence[tuple[str, int]]) -> tuple[tuple[str, int], ...]:
+    if unit not in (Unit.YEAR, Unit.MONTH):
+        return tuple(rows) if unit in TIME_UNITS else ()
+    known = {group.key: row for group, row in zip(groups, rows, strict=True)}
+    keys = np.arange(np.datetime64(min(known)), np.datetime64(max(known)) + 1).astype(str).tolist()
+    return tuple(known.get(key, (key, 0)) for key in keys)
 
 
 def _versions(found: Found) -> Iterator[Found]:

@@ -121,7 +121,9 @@ class FilterReader:
             case Role.SEE if text.lower() in ("screenshot", "screenshots", "panoramas", "videos"):
                 return self.file_fact(text)
             case Role.SEE:
-                return [titled] if (titled := self._titled(span.text, ("event_name",))) else self._seen(text)
+                return (
+                    [titled] if (titled := self._titled(span.text, ("trip_name", "event_name"))) else self._seen(text)
+                )
         return []
 
     def _seen(self, text: str) -> list[Filter]:
@@ -171,10 +173,12 @@ class FilterReader:
             return [] if tagged.having(Role.PLACE) else [Whereabouts("away")]
         return [Occasion(text)]
 
-    def _titled(self, text: str, facets: Sequence[str] = ("event_name", "album")) -> Filter | None:
+    def _titled(self, text: str, facets: Sequence[str] = ("trip_name", "event_name", "album")) -> Filter | None:
         known = {facet: self.library.distinct(facet) for facet in facets}
         names = {facet: tuple(name for name in known[facet] if fold(name) == fold(text)) for facet in facets}
-        is_a_name = " " in text or names["event_name"]  # one album called "Wedding" must not hide other weddings
+        is_a_name = (
+            " " in text or names["event_name"] or names["trip_name"]
+        )  # one album called "Wedding" must not hide other weddings
         label = f"from “{text}”"
         found = tuple(Has(Condition(facet, "among", names[facet]), label) for facet in facets if names[facet])
         return None if not found or not is_a_name else found[0] if len(found) == 1 else AnyOf(found)

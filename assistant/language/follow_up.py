@@ -27,12 +27,15 @@ from assistant.plan import (
     Whereabouts,
 )
 
+_POSITION = re.compile(r"\b(left|right|middle|front|back)\b")
 _ONES = re.compile(r"\s*\bones?\b")
 
 
 def edited(tagged: Tagged, last: Turn, planner: Planner) -> Plan:
     if last.plan.sides:
         raise UnclearError("Please ask that comparison again in full, so that I know which side to change.")
+    if last.plan.output is Output.WHO and _POSITION.search(words := " ".join(tagged.words)):
+        return replace(last.plan, asked=words)
     tagged = with_descriptions(tagged)
     plain = replace(
         tagged, spans=tuple(span for span in tagged.spans if span.role is not Role.REF or span.part != Part.MAIN)

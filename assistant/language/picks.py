@@ -55,7 +55,7 @@ def _pick(tagged: Tagged, span: Span, words: str, output: Output) -> Picked:
     if unit in MEASURES or (order.counts and unit and (asked or unit is Unit.OCCASION) and asked not in MEASURES):
         by, unit = unit, None  # "highest ISO"; "which year has the most countries"
     if order.counts and unit is Unit.PHOTO and output is not Output.SHOW:
-        by, unit = by or unit, None
+        by, unit = unit, None
     if asked in MEASURES and order.by is not Unit.TIME:
         by, asked = by or asked, None
     order = _measured(order, by if order.by is not Unit.TIME or by in MEASURES else None)
@@ -99,7 +99,8 @@ def _noun(tagged: Tagged, rank: Span) -> tuple[Span | None, Unit | None]:
             return span, Unit.TRIP if re.fullmatch(rf"({TRAVEL})s?", span.lower) else Unit.OCCASION
         if span.role in (Role.UNIT, Role.FRAME, Role.FILE) and (unit := read_unit(span.text)) and span.lower != "with":
             return span, Unit.PHOTO if span.role is Role.FILE else unit
-        if (is_file := re.fullmatch(f"{VIDEOS}|screenshots?", span.lower)) or span.role is Role.UNIT:
+        is_file = span.role is not Role.BY and re.fullmatch(f"{VIDEOS}|screenshots?", span.lower)
+        if is_file or span.role is Role.UNIT:
             return span, Unit.PHOTO if is_file else Unit.OCCASION
         if span.role not in _DESCRIBING and span.lower not in ("ever", "number", "of"):
             break

@@ -44,6 +44,10 @@ _IDIOM = re.compile(
     r"\bbefore( \W)*$|\b(once|some|any|me|see|show|got) more\b|^more (photos|pics|pictures) of|\bat least\b|"
     r"\bshare\b(?! of)"
 )
+_WHICH_NOT = re.compile(
+    r"(who|(which|what) (people|friends|countries|continents|cities|places|years|months)) "
+    r"(ha(ve|s)|was|were|is|are|did)( i| we)?( ?n['’]?t| not| never)\b"
+)
 _TO_SEE = re.compile(r"\b(show|see|find|pull|open|display|bring|get)\b")
 _REACHES = {r"just|right|immediately|straight|shortly|soon": timedelta(days=1), r"week": timedelta(days=7)}
 
@@ -56,6 +60,8 @@ class Planner:
 
     def plan(self, tagged: Tagged, output: Output) -> Plan:
         output = asking.output_meant(tagged, output)
+        if _WHICH_NOT.match(" ".join(tagged.words).lower()):
+            raise UnclearError("I can list who or what is in your photos, but not who or what is missing from them.")
         tagged = self._accounted_for(mended(tagged.only(*set(Part) - {Part.ALSO}), output), output)
         if any(span.part in _SIDES for span in tagged.spans):
             return self._with_sides(tagged, output)

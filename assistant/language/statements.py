@@ -20,6 +20,9 @@ SURE = 0.8  # of the intent
 MANY = 200  # photos; a correction of more is confirmed first
 _WHICH = "Which photo is that about? Find it first, then tell me."
 _PLACED = re.compile(r"\b(in|at|from|near|place|location|where|town|city|to)\b")
+_NAMING = re.compile(r"\b(call|(re)?name|title|label)", re.IGNORECASE)
+_RENAMING = re.compile(r"(?:please )?(rename|merge) (.+?) (?:to|as|into|and|with) (.+?)[.!]?", re.IGNORECASE)
+_DENYING = re.compile(r"\b(is|was|are|were|it's|that's)(n'?t| not| never) (\w+ )?(in|at|on|from)\b")
 _DATED = re.compile(r"\b(in|on|from|date|dated|year|month|taken|to|was|were)\b")
 
 
@@ -33,6 +36,8 @@ class Statements:
         main = tagged.only(Part.MAIN, Part.B)
         if not (said := main.having(Role.PLACE, Role.TIME, Role.PERSON, Role.NAME, Role.EVENT)):
             return self._denial(tagged)
+        if _DENYING.search(main.frame()):  # whatever it names may be what it denies
+            return None
         photos, is_clear = self._photos(tagged, main)
         lessons = []
         if places := main.having(Role.PLACE):
@@ -64,9 +69,19 @@ class Statements:
             lessons.append(Lesson("person", name, first, tuple(meant)))
         for span in (span for span in said if span.role in (Role.NAME, Role.EVENT)):
             lessons.append(Lesson("event_name", span.text, self._whole_events(first)))
-            is_clear &= span.role is Role.NAME
+            is_clear &= span.role is Role.NAME and bool(_NAMING.search(" ".join(main.words)))
         is_doubtful = re.search(r"\b(also|too|maybe|perhaps|might|think|probably|once|again)\b", " ".join(main.words))
         return Teach(tuple(lessons), is_clear and tagged.chance >= SURE and not is_doubtful and len(photos) <= MANY)
+
+    def renaming(self, message: str) -> Teach | None:
+        """Of someone whom the library knows. To give them another's name makes the two one person."""
+        library = self.planner.filters.library
+        if not (said := _RENAMING.fullmatch(message.strip())):
+            return None
+        if len(meant := [name for name in library.people() if is_called(name, said[2])]) != 1:
+            return None
+        name = library.corrections.spelling_of(_as_name(said[3]), besides=meant[0])
+        return Teach((Lesson("rename", f"{meant[0]}: {name}"),), is_clear=name not in library.people())
 
     def fact(self, tagged: Tagged) -> Teach:
         main = tagged.only(Part.MAIN)

@@ -47,7 +47,9 @@ class Tagging:
         words = split_words(keyword)
         if not 0 < len(words) <= 4 or not keyword[0].isupper() or is_known_place(keyword):
             return False
-        return self.tag(f"Show me photos of {keyword}").spans[4:] == (Span(tuple(words), Role.PERSON),)
+        # Without its capital too, or any proper noun would do.
+        readings = (self.tag(f"Show me photos of {each}").spans[4:] for each in (keyword, keyword.lower()))
+        return not keyword.isupper() and all([span.role for span in spans] == [Role.PERSON] for spans in readings)
 
     def _mended(self, words: list[str], names: set[str]) -> list[str]:
         kept = in_names(words, lambda name: name in names or is_known_place(name))
@@ -62,19 +64,21 @@ class Tagging:
             if end - start > 1 and _SOUGHT.intersection(roles[start:end]):
                 tagged = _retagged(tagged, start, end, Role.NAME)
         people = self._people()
-        spans = [
-            replace(span, role=Role.PERSON)
-            if span.role in (Role.SEE, Role.PLACE, Role.FRAME) and self._is_known_name(span, people)
-            else span
-            for span in tagged.spans
-        ]
+        for start, end in _runs(words, people.__contains__):
+            if end - start > 1:  # "Balu the bear"
+                tagged = _retagged(tagged, start, end, Role.PERSON)
+        spans = (replace(span, role=self._known_role(span, people)) for span in tagged.spans)
         return replace(tagged, spans=tuple(spans))
 
-    def _is_known_name(self, span: Span, people: set[str]) -> bool:
+    def _known_role(self, span: Span, people: set[str]) -> Role:
+        """Sydney is a place where the library has the town and no one of that name, and a person the other way."""
         name = fold(span.text)
-        if name not in people or name in self._library.place_names():
-            return False
-        return " " in name or not is_ordinary(name) or (span.role is Role.SEE and span.text.istitle())
+        if (name in people) == (is_place := name in self._library.place_names()):
+            return span.role
+        if is_place:
+            return Role.PLACE if span.role is Role.PERSON else span.role
+        is_name = " " in name or not is_ordinary(name) or (span.role is Role.SEE and span.text.istitle())
+        return Role.PERSON if is_name and span.role in (Role.SEE, Role.PLACE, Role.FRAME) else span.role
 
     def _people(self) -> set[str]:
         names = [fold(name) for name in self._library.people()]

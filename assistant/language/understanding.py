@@ -49,6 +49,8 @@ class Understanding:
         tagged = _as_meant(self.tagging.tag(message), message, last)
         planner = Planner(FilterReader(self.library, self._calendar(tagged)), self.tagging.tagger.frame_words, last)
         statements, intent = Statements(planner, self.find), tagged.intent
+        if renaming := statements.renaming(message):
+            return renaming
         if isinstance(intent, Output):
             also = " ".join(tagged.only(Part.ALSO).words)
             return Ask(self._plan(planner, tagged, intent, message), also, self._next_reading(planner, tagged, message))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from albums.photo import Photo, at_moments
 from albums.trips import TRIP_GAP
-from assistant.plan import At, Occasion, Pick, Plan, Shows, Unit, Whereabouts
+from assistant.plan import At, Has, Occasion, Pick, Plan, Shows, Unit, Whereabouts
 from assistant.search.groups import Group, Grouping
 
 OCCASION_GAP = timedelta(days=2)  # a festival or a safari goes on the next day
@@ -56,7 +56,8 @@ class Found:
             return None
         if self.plan.has(Occasion):
             return OCCASION_GAP
-        is_travel = self.plan.has(At, Whereabouts) or self.plan.unit is Unit.TRIP
+        is_named = any(each.condition.facet == "trip_name" for each in self.plan.every(Has))
+        is_travel = is_named or self.plan.has(At, Whereabouts) or self.plan.unit is Unit.TRIP
         counts_visits = any(pick.unit is Unit.TRIP or pick.order.by in (Unit.OCCASION, Unit.LENGTH) for pick in picks)
         return TRIP_GAP if is_travel or counts_visits or self.plan.order else None
 

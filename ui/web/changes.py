@@ -60,7 +60,7 @@ def changes(library: Library, is_local: bool) -> APIRouter:
     @router.post("/rename")
     def rename(change: Change) -> None:
         ids = [id for event in change.ids for id in library.event_photos(event)]
-        library.corrections.add("event_name", ids, change.text)
+        library.corrections.add("trip_name" if change.ids[1:] else "event_name", ids, change.text)
 
     @router.post("/people")
     def people(change: Change) -> None:
@@ -128,7 +128,8 @@ def _erase(library: Library, change: Change, erase: Callable[[Path], int], verb:
         f"{verb} {change.text}? Lookback will erase what it knows of {plural(len(ids), 'photo')}: thumbnails, faces, "
         f"text and {plural(corrections, 'correction')}. That cannot be undone. Your files are not touched."
     )
-    return Notice(text=text, confirm=verb)
+    kept = f" The copies that were made of dropped photos stay in {folder}." * (folder == library.dropped)
+    return Notice(text=text + kept, confirm=verb)
 
 
 def _folder(library: Library, text: str) -> Path:

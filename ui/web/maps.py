@@ -16,7 +16,7 @@ OUTLINES = Path(__file__).parent / "static" / "outlines.svg"
 WIDTH = 18_000  # of the world: a step is about 2 km
 SHAPE = 1.7
 LEAST_SPAN = 60
-CELLS = 22  # across the map; the photos in one are one dot
+CELLS, ROUTE_CELLS = 18, 12  # across the map; the photos in one are one dot
 LABELS = 10
 Area = tuple[float, float, float, float]  # left, top, right, bottom, on the map
 
@@ -50,7 +50,7 @@ def map_of(library: Library, ids: Sequence[int], is_route: bool = False, view: A
         return None
     points = np.column_stack(projected([lats[id] for id in located], [lons[id] for id in located]))
     view = _fitted(view or (*points.min(axis=0), *points.max(axis=0)), 1 if view else 1.25)
-    cell = (view[2] - view[0]) / CELLS
+    cell = (view[2] - view[0]) / (ROUTE_CELLS if is_route else CELLS)
     _, numbers, counts = np.unique((points // cell) @ [1, 10**6], return_inverse=True, return_counts=True)
     dots: dict[int, Dot] = {}
     for number in np.argsort(-counts, kind="stable").tolist():
@@ -58,7 +58,9 @@ def map_of(library: Library, ids: Sequence[int], is_route: bool = False, view: A
         (x, y), names = points[members].mean(axis=0).tolist(), Counter(towns.get(located[at], "") for at in members)
         name = names.most_common(1)[0][0].partition(",")[0]
         labelled = [dot for dot in dots.values() if dot.is_labelled]
-        has_room = all(abs(dot.x - x) > 3.5 * cell or abs(dot.y - y) > 0.8 * cell for dot in labelled)
+        has_room = all(
+            (abs(dot.x - x) > 3 * cell or abs(dot.y - y) > 0.8 * cell) and dot.name != name for dot in labelled
+        )
         area = (*(points[members].min(axis=0) - 0.01).tolist(), *(points[members].max(axis=0) + 0.01).tolist())
         if view[0] <= x <= view[2] and view[1] <= y <= view[3]:
             dots[number] = Dot(x, y, len(members), name, area, has_room and len(labelled) < LABELS)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 
 from albums import overview
 from albums.library import Library
@@ -44,7 +45,11 @@ def cards(library: Library, shown: Sequence[Trip], sights: Mapping[int, str]) ->
         cover, seen = covers[event.id], Counter(sights[id] for id in members[event.id] if id in sights)
         what = next((name.capitalize() for name, _ in seen.most_common(1)), cover.caption or "")
         place = "" if event.place == known_place else event.place
-        title = event.name or (event.album if not known_place else "") or " · ".join(filter(None, [place, what[:40]]))
+        title = (
+            event.name
+            or (event.album if not known_place else "")
+            or " · ".join(filter(None, [place, shorten(what, 40, placeholder="…")]))
+        )
         return Card((event,), title or f"{event.days.first:%A}", event.days, cover)
 
     found = []

@@ -2,6 +2,7 @@
 
 import pytest
 
+from albums.trips import trips
 from tests.albums.making import LISBON, PARIS, SYDNEY, xmp_of
 from tests.scripted import SURE, ScriptedAssistant, names
 
@@ -123,3 +124,19 @@ def test_home_is_worked_out_and_can_be_told(tmp_path):
     assert say(abroad).value == "9"
     say("fact | [unit home] is [place Oslo]")
     assert say(abroad).value == "19"
+
+
+def test_a_trips_name_is_its_own(tmp_path):
+    life = ScriptedAssistant(tmp_path, LIFE)
+    library, say = life.library, life.chat()
+    ids = [photo.id for photo in say("show | [time May 2018]").photos]
+    library.corrections.add("event_name", ids[:1], "Tram night")
+    library.corrections.add("trip_name", ids, "Iberian spring")
+    assert say("when | when was [event Iberian spring]").value == "2018-05-05/2018-05-08"
+    assert say("when | when was [event Tram night]").value == "2018-05-05"
+    assert trips(library)[0].title == "Iberian spring"
+
+
+def test_a_chart_keeps_its_empty_years(life):
+    series = life.chat()("table | photos per [unit year] in [place Portugal]").table.series
+    assert series == (("2018", 4), ("2019", 0), ("2020", 1))

@@ -80,3 +80,31 @@ def test_no_reader_names_anyone(scripted, tmp_path, asked):
     toolbox, photo = colour_toolbox(tmp_path), scripted.library.photos(scripted.library.select())[0]
     guesses = PhotoReading(scripted.library, toolbox, scripted.writing).read(Plan(Output.LOOK, asked=asked), photo)
     assert guesses == [] == toolbox.blip.seen
+
+
+def test_renaming_in_the_chat_tags_no_photo(named):
+    named("show | [time 4 January 2020]")
+    named("correct | rename [person Anna] to [person Annie]")
+    assert names(named("show | [person Annie]").photos) == ["1.jpg", "2.jpg", "3.jpg"]
+
+
+def test_questions_about_the_people_on_screen(named):
+    named("show | [time 1 January 2020]")
+    assert named("who | who is [ask next to] [person Anna]").value == "Tom"
+    assert named("who | who is [ask on the left]").value == "Anna"
+    assert named("instead | and [ask on the right]").value == "Tom"
+
+
+def test_who_is_missing_is_declined(named):
+    assert named("who | who haven't I seen [time since 2019]").value is None
+
+
+def test_a_known_name_is_matched_whole(scripted):
+    scripted.library.corrections.add("person", [1], "Balu the bear")
+    assert scripted.chat()("count | how many photos of [person Balu] [person the bear]").value == "1"
+
+
+def test_an_event_is_named_at_once_only_when_asked(scripted):
+    say = scripted.chat()
+    say("show | [see the fox]")
+    assert say("correct | [ref this] is [name my fox Vuk]").text.startswith("Shall I store")

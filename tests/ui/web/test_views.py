@@ -29,7 +29,7 @@ def test_a_trip_holds_its_days_and_its_recap_shows_the_route(life, tabs, monkeyp
         tab.get_by_role("button", name="2018", exact=True).click()
         expect(tab.locator("#timeline h2")).to_have_text(["2020", "2019", "2018"])
         trip = tab.locator(".trip", has_text="May 2018")
-        expect(trip.locator("h3")).to_contain_text(["Portugal", "Lisbon", "Lisbon", "Porto"])
+        expect(trip.locator("h3")).to_contain_text(["Lisbon and Porto", "Lisbon", "Lisbon", "Porto"])
         trip.locator(".cover").first.click()
         expect(answer(tab, 0).locator(".stops h3")).to_contain_text(["Lisbon", "Porto"])
         assert len(answer(tab, 0).locator("polyline").get_attribute("points").split()) == 2
@@ -80,7 +80,9 @@ def test_a_group_is_named_and_asked_about_after_a_restart(tmp_path, tabs):
     with serving(scripted) as door:
         (tab := tabs(door)).get_by_role("tab", name="People").click()
         tab.get_by_placeholder("Who is this?").first.fill("Anna")
+        tab.get_by_placeholder("Who is this?").last.fill("Tom")  # leaving a field saves it
         tab.keyboard.press("Enter")
+        expect(tab.get_by_role("button", name="See Tom")).to_be_visible()
         tab.get_by_role("button", name="See Anna").click()
         tab.get_by_role("button", name="Tick all").click()
         tab.get_by_role("button", name="Yes, the ticked ones").click()

@@ -46,9 +46,15 @@ const handlers = {
     if (!form.dataset.chat && !form.dataset.change) return;
     event.preventDefault();
     const fields = new FormData(form, event.submitter);
+    if (form.closest(".person")) form.text.defaultValue = form.text.value;
     const values = { ...Object.fromEntries(fields), ids: fields.getAll("ids"), ...valuesOf(form) };
     await (values.chat ? tellChat(values) : commit(values.change, values));
     if (form.isConnected && values.change) form.reset();
+  },
+  async focusout({ target }) {
+    if (!target.matches(".person input[name=text]") || !target.value.trim() || target.value === target.defaultValue) return;
+    target.defaultValue = target.value; // a name is kept without Enter, and the next field is left alone
+    await change("people", { ...valuesOf(target.form), text: target.value });
   },
   async toggle({ target }) {
     if (!target.matches("details[open]")) return;

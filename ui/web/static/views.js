@@ -27,7 +27,7 @@ async function refresh(isForced = false) {
   const turn = (element.turn = {});
   const html = await view(`${panel}?${new URLSearchParams(query)}`);
   const typed = element.querySelector("input[name=text]:focus");
-  const isTyping = typed && typed.value !== typed.defaultValue;
+  const isTyping = typed && (typed.value !== typed.defaultValue || !!typed.closest(".person"));
   element.isStale = !isForced && (isTyping || !!element.querySelector("input:checked, details[open]"));
   if (turn === element.turn && !element.isStale && element.source !== html) element.innerHTML = element.source = html;
 }
