@@ -58,6 +58,12 @@ class Answerer:
             yield self._annotated(answer, found)
         yield self._annotated(nothing(found, self.finder), found)
 
+    def surely_read(self, plan: Plan) -> Answer | None:
+        """Only if one photo's text is clearly what the question is about, and clearly answers it."""
+        found = self.finder.clearly_written(plan)
+        answer = self.visual.sure_reading(found) if found.ids else None
+        return answer and self._annotated(answer, found)
+
     def second_look(
         self, plan: Plan, rejected: Sequence[Answer], otherwise: Plan | None = None, on_found: OnFound = lambda _: None
     ) -> Answer:

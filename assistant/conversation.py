@@ -1,6 +1,7 @@
 """One person's chat: what was last asked and answered, what has been rejected, and what can be taken back."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from albums.corrections import Correction
@@ -52,7 +53,12 @@ class Conversation:
 
     def say(self, message: str) -> Answer:
         """Replies to any message: a question, a follow-up, "that's wrong" or a correction."""
-        return self._surely(lambda: self._reply(self._meaning(message)))
+        last = self._last
+        answer = self._surely(lambda: self._reply(self._meaning(message)))
+        is_of_the_screen = last and self._last and self._last is not last and self._last.plan.has(Among)
+        if answer.value is not None or self._pending or is_of_the_screen:
+            return answer
+        return on_any_device(lambda: self._from_writing(message)) or answer
 
     def ask(self, plan: Plan) -> Answer:
         return self._surely(lambda: self._ask(Ask(plan)))
@@ -177,6 +183,13 @@ class Conversation:
         if not ask.also or not answer.photos:
             return answer
         return replace(answer, text=f"{answer.text}\n{self._second_question(ask.also)}")
+
+    def _from_writing(self, message: str) -> Answer | None:
+        """No photo shows "the notary", but a door plate may give the number."""
+        with suppress(UnclearError):
+            if (plan := self._understanding.as_written(message)) and (answer := self._answerer.surely_read(plan)):
+                return self._begin(Turn(plan, answer, ()))
+        return None
 
     def _second_question(self, message: str) -> str:
         try:

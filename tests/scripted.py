@@ -60,7 +60,7 @@ class ScriptedModels(Encoder):
         self.frame_words |= set(tagged.frame().split())
         return " ".join(tagged.words)
 
-    def tag(self, message):
+    def tag(self, message, has_asides=True):
         return self.script.get(tuple(message.words)) or parse_labelled(f"unknowable | {' '.join(message.words)}")
 
     def _odds(self, phrase, photo):

@@ -22,7 +22,8 @@ def when(found: Found) -> Iterator[Answer]:
     if plan.picks and plan.picks[-1].unit in TIME_UNITS and unit in (None, plan.picks[-1].unit):
         yield winners(found)
         return
-    if plan.many or len(found.picked) > 1:
+    is_one_stay = unit is Unit.DAY and not plan.subject and len(found.occasions) == 1  # "the dates of our trip"
+    if (plan.many and not is_one_stay) or len(found.picked) > 1:
         yield _listed(found, unit if unit and unit in TIME_UNITS else Unit.OCCASION, "date")
         return
     groups = [found.picked[0].group] if found.picked and plan.picks[-1].unit is Unit.TRIP else found.occasions

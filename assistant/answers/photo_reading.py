@@ -79,8 +79,14 @@ class PhotoReading:
         # "What is it holding?" was wrongly put.
         if guesses and rejected is None and bare(guesses[0].answer).partition(" ")[0] in _NOT_THERE:
             return []
-        offered = keywords(plan.asked) if " or " not in plan.asked else frozenset()
-        is_empty = {*_NOT_THERE, "yes"}.__contains__  # "a plate" is not what is under the plate, either
+        told = plan.asked if _OF_ITS_LOOKS.search(plan.asked) else plan.said or plan.asked
+        offered = keywords(told) if " or " not in plan.asked else frozenset()
+        is_empty = {
+            *_NOT_THERE,
+            "yes",
+            "maybe",
+            "unknown",
+        }.__contains__  # "a plate" is not what is under the plate, either
         return _fresh(
             guesses,
             [

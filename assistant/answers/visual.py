@@ -12,7 +12,7 @@ from assistant.answers.nothing import NOTHING
 from assistant.answers.photo_reading import PhotoReading
 from assistant.documents.pages import asks_for_all, transcript
 from assistant.exhibits import reasons_from
-from assistant.plan import Output, Plan
+from assistant.plan import Output, Plan, Shows
 from assistant.reader import Guess
 from assistant.search.found import Found
 from assistant.search.membership import SURE
@@ -23,7 +23,7 @@ from pretrained.text.words import NUMBERS, fold
 
 MISREAD = 0.35  # how often the right photo gets a wrong answer
 CREDIBLE, WEAK = 0.02, 0.1  # chances, of which a first rejection leaves at most MISREAD
-UNSURE = 0.4
+UNSURE, SURELY_READ = 0.4, 0.6
 ASKED_WEIGHT = 0.5  # of the asking words, beside the subject, in choosing the photo
 PHOTOS_TRIED = 3
 
@@ -43,6 +43,14 @@ class VisualAnswers:
             if is_whole and fold(everything := transcript(self.reading.lines(photo))) != fold(guess.answer):
                 answer = replace(answer, text=f"{answer.text}\nAll that I can read there: {everything}")
             yield answer
+
+    def sure_reading(self, found: Found) -> Answer | None:
+        (photo,) = found.photos(found.best_first()[:1])
+        for guess in self.reading.read(found.plan, photo)[:1]:
+            if math.exp(guess.score) >= SURELY_READ:
+                answer = _answer(found.plan, guess, photo)
+                return replace(answer, text=f"Going by what is written in a photo: {answer.text}")
+        return None
 
     def second_look(self, found: Found, rejected: Sequence[Answer]) -> Iterator[Answer]:
         """A rejection may mean a misreading, the wrong photo, or that no photo shows it. The likeliest goes first."""
@@ -73,15 +81,21 @@ class VisualAnswers:
     def _likeliest(self, found: Found) -> dict[Photo, float]:
         """Among the matches, the words that ask help to choose: "what is beside the plate" wants a wider shot."""
         plan, ids = found.plan, found.best_first()
-        fits = self.subject_odds.fits(plan.asked if plan.subject else plan.thing or plan.asked, ids) if ids[1:] else [0]
+        fits = self.subject_odds.fits(_wanted(plan), ids) if ids[1:] else [0]
         weight = 0 if plan.output is Output.READ and found.ranks else ASKED_WEIGHT
         ranks = {id: found.ranks.get(id, 0) + weight * fit for id, fit in zip(ids, fits, strict=True)}
         best = sorted(ranks, key=lambda id: (id in found.unchecked and id != ids[0], -ranks[id]))[:PHOTOS_TRIED]
         return {photo: ranks[photo.id] for photo in at_moments(found.grouping.library.photos(best), found.moments)}
 
 
+def _wanted(plan: Plan) -> str:
+    extras = [extra for shows in plan.every(Shows) for extra in shows.extras]
+    return " ".join([plan.asked, *extras]) if plan.subject else plan.thing or plan.asked
+
+
 def _answer(plan: Plan, guess: Guess, photo: Photo) -> Answer:
     value = shortened(guess.answer)
+
     said = value
     if plan.output is Output.TALLY and plan.thing and value.isdigit():
         said = f"there {'is' if value == '1' else 'are'} {_say_number(int(value), plan.thing)}"

@@ -29,7 +29,8 @@ _WANTED = {
     "clock": r"what time|time",
     "person": r"who|whose|speaker|author",
     "date": r"when|date|which day|what day|expir\w+|due|deadline|year",
-    "number": r"how (many|long|far|high|big|heavy|fast|hot|often)|score|size|dose|weight|temperature|level|floor",
+    "number": r"how (many|long|far|high|big|heavy|fast|hot|often)|score|size|dose|altitude|height|weight|temperature|"
+    r"level|floor",
     "code": r"number|no|code|password|pin|serial|model|ref\w*|id|seat|gate|platform|room|row|coach|plate|login",
     "phone": r"phone|ring|call|tel",
     "name": r"who|whose|name|called|brand|title|make|which|shop|store",
@@ -46,6 +47,13 @@ _SHAPES = {
     "address": r"^\d+\w? \D{6,}$|^\D{6,} \d+\w?$|@|www|\.(com|org)",
     "words": r"^\D+$",
     "mixed": r"^\D{3,} .*\d",
+}
+# What an answer of these kinds cannot do without.
+_NEEDS = {
+    r"costs?|price|fee|fare|tip|(pay|paid|spen[dt]) (for|at|on|in)": r"\d(?![\d,.]* ?(%|[kmc]?[glm]\b))|free",
+    r"what time|how (many|much|far|high|long)|altitude|height|weight|number": r"\d|half|one|two|three|free",
+    r"temperature|how (hot|cold|warm)": r"°|deg|\d ?[cf]\b",
+    r"^who|called$": r"^\D*[^\W\d]{3}\D*\d*$",
 }
 # On a bill, in the languages that travellers meet most.
 _SUM = re.compile(
@@ -70,6 +78,11 @@ class Run:
     @property
     def text(self) -> str:
         return self.cell.line.text[self.start : self.end].strip(' ,.:;()"“”')
+
+
+def can_answer(text: str, question: str) -> bool:
+    needs = (need for asking, need in _NEEDS.items() if re.search(rf"\b({asking})\b", fold(question)))
+    return all(re.search(need, text.lower()) for need in needs)
 
 
 @functools.cache
@@ -127,6 +140,7 @@ class Extraction:
                 ),
                 "numbers": float(min(3, len(re.findall(r"\d[\d:.,/-]*", run.text)))),
                 "line is asked": min(2, _shared(keywords(f"{cell.left} {cell.line.text}") - own, asked - heading)),
+                "cannot answer": float(not can_answer(run.text, question)),
                 "words": float(np.log(len(run.text.split()))),
                 "size": float(np.log(cell.line.height / usual)),
                 **{f"{kind}: {shape}": 1.0 for kind in ["any", *wanted] for shape in shapes},
@@ -137,7 +151,17 @@ class Extraction:
                 each[f"{side} is all asked"] = _shared(said := keywords(_lettered(words)), asked) / max(len(said), 1)
                 each[f"{side} is a heading"] = each[f"{side} is asked"] * (cell.row <= (side == "above"))
             features.append(each)
-        return runs, [*features, {"none": 1.0, "reader": max(marks.none, -24), "reader's none": max(marks.none, -24)}]
+        written = keywords(text)
+        none = {
+            "none": 1.0,
+            "reader": max(marks.none, -24),
+            "reader's none": max(marks.none, -24),
+            "none: words not there": min(3, len(asked) - _shared(asked, written)),
+            "none: closest label": max(closeness.values(), default=0),
+            "none: choices": float(np.log1p(len(runs))),
+            **{f"{kind}: none": 1.0 for kind in wanted},
+        }
+        return runs, [*features, none]
 
 
 def _runs(cell: Cell) -> Iterator[Run]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz
 
 from assistant.documents import signs
-from assistant.documents.extraction import Extraction
+from assistant.documents.extraction import Extraction, can_answer
 from assistant.documents.layout import rows_of
 from assistant.reader import Clue, Guess, Reader, ranked
 from pretrained.lazy_image import LazyImage
@@ -46,7 +46,8 @@ class Pages:
         ):
             return found
         guesses = ranked(signs.readings(asked, picture, lines, self.reader, self.ocr))
-        return [_marked(guess.answer, guess.score, _holding(guess.answer, lines)) for guess in guesses]
+        fitting = (guess for guess in guesses if asks_for_all(asked) or can_answer(guess.answer, asked))
+        return [_marked(guess.answer, guess.score, _holding(guess.answer, lines)) for guess in fitting]
 
     def facts(self, question: str, lines: Sequence[Line]) -> list[Guess]:
         """None unless the best is credible."""

@@ -3,11 +3,12 @@
 import re
 
 from assistant.language.filters import beside_asking, is_story
+from assistant.language.marks import asks_if_ever
 from assistant.language.ranks import read_unit
 from assistant.language.tags import Role, Span, Tagged
 from assistant.plan import Output
 from assistant.search.writing import names_a_document
-from pretrained.text.english import head_noun
+from pretrained.text.english import head_noun, is_noun
 
 _PRONOUN = re.compile(r"\b(it|they|them|he|she|that|those)\b(?! (raining|sunny|snowing|dark|cloudy|like))", re.I)
 _ASKING = re.compile(r"\b(what|which|how|who|where)\b", re.IGNORECASE)
@@ -24,6 +25,8 @@ _DONE_TO = {r"eat|ate|cook|order|bake|for (dinner|lunch|breakfast|supper)": "foo
 def output_meant(tagged: Tagged, output: Output) -> Output:
     """The form of the asking words settles some outputs better than the tagger does."""
     words = " ".join(span.lower for span in tagged.having(Role.ASK))
+    if output is Output.WHICH and asks_if_ever(tagged):
+        return Output.WHETHER
     is_of_writing = names_a_document(" ".join(tagged.words))
     if output in (Output.LOOK, Output.READ) and re.match(r"who('s| is| was| are| were)\b", words) and not is_of_writing:
         return Output.WHO
@@ -72,13 +75,14 @@ def _one_question(spans: list[Span]) -> list[Span]:
 def _shortened(phrase: str) -> str:
     """Up to the noun that it is about."""
     noun = unnamed[0] if (unnamed := re.search(r"\banimals?\b", phrase)) else head_noun(phrase)
-    return f"the {noun}" if len(phrase.split()) > 4 else phrase
+    return f"the {noun}" if len(phrase.split()) > 4 and f"{noun} of " not in phrase else phrase
 
 
 def sought_by(question: str) -> str:
     """What a photo must show to answer a question that names nothing: "what did I eat?" needs food."""
     if (sort := _SORT.search(question)) and not _NO_SORT.fullmatch(sort[1].lower()):
-        return sort[1].lower()
+        words = [sort[1], *question[sort.end() :].split()[:1]]  # "which gas station"
+        return " ".join(words if is_noun(words[-1]) and not words[-1].endswith("s") else words[:1]).lower()
     return next((thing for verbs, thing in _DONE_TO.items() if re.search(rf"\b({verbs})", question, re.I)), "")
 
 

@@ -47,6 +47,9 @@ _PLAIN_TRIP = re.compile(
     rf"((two|three|both|separate|different|family|little|big|short|long|whole|road) )?({TRAVEL})s?"
 )
 _AMOUNT = re.compile(r"count|total|number|length|distance|fotos", re.IGNORECASE)
+_SEEING = re.compile(
+    r"\b(s(aw|ee|een|eeing)|watch\w*|spott?\w*|photograph\w*|(photos?|pictures?|shots?) of)( an?| the| some)?$"
+)
 _COMPANY = re.compile(r"\b(alone|solo|(own|sel(f|ves))$)")
 
 
@@ -89,7 +92,7 @@ class FilterReader:
             return "and" in link and len(link) <= 3 and is_short and earlier[0].role is span.role is not Role.EXTRA
         if isinstance(new, At):  # not "Paris, Texas"
             is_list = link == [","] and re.search(r"\b(and|or)\b", tagged.frame())
-            return bool(is_list or {"and", "plus"} & set(link))
+            return bool(is_list or {"and", "plus", "to"} & set(link))
         if isinstance(new, During) and isinstance(old, During):  # not "in summer, in 2019"
             return not any(a.first <= b.last and b.first <= a.last for a in old.periods for b in new.periods)
         return isinstance(new, Has) and new.condition.test == "among"
@@ -128,6 +131,8 @@ class FilterReader:
 
     def _seen(self, text: str) -> list[Filter]:
         """In "the moon over Arches", the name is a limit: no model knows a place by sight."""
+        if either := re.fullmatch(r"(\w+) or (?:an? |the )?(\w+)", text):
+            return [AnyOf(tuple(map(Shows, either.groups())))]
         located = re.fullmatch(r"(.+) (?:in|at|over|near|above|outside) (?:the )?([A-Z].+)", text)
         if located and Names(self.library).at(located[2]):
             return [Shows(located[1]), At(located[2])]
@@ -169,9 +174,12 @@ class FilterReader:
             return [titled]
         if day := Names(self.library).birthday_in(owned):
             return [Has(Condition("day_of_year", "among", (day[-5:],)), f"on {owned}")]
+        if text.lower() in ("back", "earlier", "later"):
+            return []
         if _PLAIN_TRIP.fullmatch(text.lower()):
             return [] if tagged.having(Role.PLACE) else [Whereabouts("away")]
-        return [Occasion(text)]
+        is_guess = tagged.having(Role.REF) and HEDGE.search(" ".join(tagged.words).lower())
+        return [Perhaps(Occasion(text)) if is_guess else Occasion(text)]
 
     def _titled(self, text: str, facets: Sequence[str] = ("trip_name", "event_name", "album")) -> Filter | None:
         known = {facet: self.library.distinct(facet) for facet in facets}
@@ -199,16 +207,24 @@ def _as_recollection(filters: list[Filter], tagged: Tagged) -> list[Filter]:
         seen.append(Shows(extras.pop(0)))
     if not seen:
         return filters
+    sighted = [bare(span.text) for span in tagged.having(Role.SEE, Role.EXTRA) if _SEEING.search(tagged.before(span))]
+    if is_story(tagged) and tagged.intent not in LOOKING:  # "we stopped by a river and watched hippos"
+        seen += [Shows(extras.pop(extras.index(text))) for text in sighted if text in extras]
     asked_about = [bare(span.text) for span in beside_asking(tagged) if span.role is Role.SEE]
     marked = [bare(span.text) for span in tagged.having(Role.SEE)]
     if tagged.intent is Output.WHETHER and is_story(tagged):  # "I know about the lion, but was there a leopard?"
         seen.reverse()
-    main = min(
-        seen, key=lambda each: (each.phrase not in asked_about, not _is_a_thing(each.phrase), each.phrase not in marked)
-    )
+    preferred = (asked_about, [each.phrase for each in seen if _is_a_thing(each.phrase)], sighted, marked)
+    main = min(seen, key=lambda each: [each.phrase not in phrases for phrases in preferred])
     extras = [*(each.phrase for each in seen if each is not main), *extras]
     others = [each for each in filters if not isinstance(each, Shows)]
     if not is_story(tagged):
+        if tagged.intent in (
+            *LOOKING,
+            Output.WHEN,
+            Output.WHERE,
+        ):  # "the ship at night" goes by the dark, not the clock
+            others = [Perhaps(each) if _is_part_of_day(each) else each for each in others]
         is_nickname = (
             main.phrase not in marked and " " in main.phrase and tagged.intent in LOOKING
         )  # "the wet day photo"
@@ -235,6 +251,11 @@ def _last_sentence(tagged: Tagged) -> Tagged:
 
 def is_story(tagged: Tagged) -> bool:
     return len(tagged.words) > RECOLLECTION_WORDS
+
+
+def _is_part_of_day(each: Filter) -> bool:
+    each = each.options[0] if isinstance(each, AnyOf) else each
+    return isinstance(each, Has) and each.condition.facet == "clock" and not re.search(r"\d", each.label)
 
 
 def _is_incidental(each: Filter) -> bool:

@@ -1,29 +1,39 @@
 """Mends the tagger's marks where grammar leaves no doubt."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from assistant.language.ranks import ORDINALS, read_unit
 from assistant.language.tags import Part, Role, Span, Tagged
 from assistant.plan import COMPARING, LOOKING, Output, Unit
+from pretrained.text.english import is_noun, is_plural
 
 _DESCRIBED_ONE = re.compile(r"the (?!other|same|next|previous|last|top|bottom|middle|left|right|final)([a-z]+) ones?")
 _BESIDE = (Part.BEFORE, Part.AFTER)
+_QUOTING = re.compile(
+    r"""\b(sa(ys?|id|ying)|read\w*|writ\w+|wrote|words?|text|(call|nam|mark|print|titl|labell?)ed|mention\w*|contain\w*|spell\w*|signs?|with)\b|["“']"""
+)
+_EVER = re.compile(r"(have|has|had) (i|we)\b|(did|was|were) (i|we) ever\b")
 
 
 def mended(tagged: Tagged, output: Output) -> Tagged:
-    spans = _with_dates_whole(list(tagged.spans))
+    spans = _with_opening_clause(list(_with_phrases_whole(tagged.spans)))
+    spans = _with_dates_whole(
+        spans if output in (*COMPARING, Output.GAP, Output.WHETHER) else _without_lone_side(spans)
+    )
+    if output is Output.WHETHER and asks_if_ever(tagged):
+        spans = [replace(span, part=Part.MAIN) if span.part in (Part.A, Part.B) else span for span in spans]
     if output in COMPARING and not any(span.part is Part.B for span in spans):
         spans = _with_second_side(spans)
-    for at, span in enumerate(spans):
-        is_of_a_photo = at + 1 < len(spans) and read_unit(spans[at + 1].text) is Unit.PHOTO
-        if span.role is Role.EVENT and output in LOOKING and is_of_a_photo:  # "in the picnic photo"
-            spans[at] = replace(span, role=Role.EXTRA)
-        elif (
-            span.role is Role.ASK and output is Output.DETAIL and not tagged.having(Role.UNIT) and read_unit(span.text)
-        ):
-            spans[at] = replace(span, role=Role.UNIT)
-    return replace(tagged, spans=tuple(spans))
+    tagged = replace(tagged, spans=tuple(spans))
+    return replace(tagged, spans=tuple(replace(span, role=_role(tagged, span, output)) for span in spans))
+
+
+def asks_if_ever(tagged: Tagged) -> bool:
+    """ "Have I been to Spain or Italy?" wants yes or no, and not one of the two."""
+    is_ranked = tagged.having(Role.RANK) or {"more", "than", "before", "after", "same"} & set(tagged.frame().split())
+    return bool(_EVER.match(" ".join(tagged.words).lower())) and not is_ranked
 
 
 def with_descriptions(tagged: Tagged) -> Tagged:
@@ -33,6 +43,76 @@ def with_descriptions(tagged: Tagged) -> Tagged:
         return bool(span.role is Role.REF and (one := _DESCRIBED_ONE.fullmatch(span.lower)) and one[1] not in ORDINALS)
 
     return replace(tagged, spans=tuple(replace(s, role=Role.SEE) if describes(s) else s for s in tagged.spans))
+
+
+def _role(tagged: Tagged, span: Span, output: Output) -> Role:
+    following = tagged.spans[tagged.place_of(span) + 1 :][:1]
+    match span.role:
+        case Role.RANK | Role.EVENT | Role.SEE if re.fullmatch(r"(19|20)\d\d", span.text):
+            return Role.TIME
+        case Role.EVENT if output in LOOKING and following and read_unit(following[0].text) is Unit.PHOTO:
+            return Role.EXTRA  # "in the picnic photo"
+        case Role.ASK if output is Output.DETAIL and not tagged.having(Role.UNIT) and read_unit(span.text):
+            return Role.UNIT
+        case Role.SEE | Role.FILE if tagged.having(Role.RANK) and re.search(
+            r"(sea level|altitude|elevation)$", span.lower
+        ):
+            return Role.BY
+        case Role.TEXT if not _QUOTING.search(" ".join(tagged.words).lower()) and span.text.islower():
+            return Role.EXTRA  # nothing says that it is written
+        case Role.PERSON if span.lower == "me" and re.search(r"\b(from|for|opposite)$", _words_before(tagged, span)):
+            return Role.ASIDE  # the one behind the camera
+    return span.role
+
+
+def _words_before(tagged: Tagged, span: Span) -> str:
+    return " ".join(word for each in tagged.spans[: tagged.place_of(span)] for word in each.words).lower()
+
+
+def _with_phrases_whole(spans: tuple[Span, ...]) -> Iterator[Span]:
+    """A mark that stops short takes in the words that must belong to it."""
+    rest = list(spans)
+    while rest:
+        span = rest.pop(0)
+        while rest and (count := _belonging(span, rest[0])):
+            span, left = replace(span, words=span.words + rest[0].words[:count]), rest[0].words[count:]
+            rest[:1] = [replace(rest[0], words=left)] * bool(left)
+        yield span
+
+
+def _belonging(span: Span, following: Span) -> int:
+    """How many of the following words."""
+    last, word = span.words[-1].lower(), following.words[0].lower()
+    match span.role, following.role:
+        case Role.TIME, Role.FRAME:
+            return word in ("ago", "back") and bool(re.fullmatch(r"(day|week|month|year)s?", last))
+        case Role.UNIT, Role.ASK:  # "how many orange slices"
+            return not read_unit(last) and not is_plural(last) and is_noun(word) and is_plural(word)
+        case Role.UNIT, Role.UNIT if span.part is following.part:
+            return len(following.words) * (not read_unit(last) and not is_plural(last) and is_plural(word))
+        case Role.SEE, Role.SEE | Role.EXTRA if span.part is following.part:
+            return len(following.words) * (last in ("of", "the", "a", "an", "my"))
+        case Role.SEE | Role.EXTRA, Role.FRAME:
+            return last in ("the", "a", "an", "my") and is_noun(word)
+    return 0
+
+
+def _without_lone_side(spans: list[Span]) -> list[Span]:
+    """In a question that compares nothing, what follows "before" is a limit."""
+    sides = [at for at, span in enumerate(spans) if span.part in (Part.A, Part.B)]
+    if len({spans[at].part for at in sides}) != 1 or not sides[0] or spans[sides[0] - 1].lower not in _BESIDE:
+        return spans
+    part, link = Part(spans[sides[0] - 1].lower), sides[0] - 1
+    spans[link] = Span(spans[link].words, Role.FRAME, part)
+    return [replace(span, part=part) if at in sides else span for at, span in enumerate(spans)]
+
+
+def _with_opening_clause(spans: list[Span]) -> list[Span]:
+    """ "After we took the ferry, …" runs to its comma."""
+    commas = [at for at, span in enumerate(spans) if span.words == (",",)]
+    if not commas or spans[0].part not in _BESIDE or spans[0].words[0].lower() not in _BESIDE:
+        return spans
+    return [*(replace(span, part=spans[0].part) for span in spans[: commas[0]]), *spans[commas[0] :]]
 
 
 def _with_dates_whole(spans: list[Span]) -> list[Span]:

@@ -88,7 +88,7 @@ def _measured(order: Order, by: Unit | None) -> Order:
 
 
 def _by(tagged: Tagged) -> Unit | None:
-    for span in tagged.having(Role.BY):
+    for span in sorted(tagged.having(Role.BY), key=lambda span: not read_unit(span.text)):  # "number of countries"
         return read_unit(span.text) or (Unit.VIDEO if re.fullmatch(VIDEOS, span.lower) else Unit.PHOTO)
     return None
 

@@ -31,6 +31,7 @@ from assistant.plan import (
     UnclearError,
     Unit,
 )
+from pretrained.text.english import is_noun
 from pretrained.text.words import with_digits
 
 _SIDES = (Part.A, Part.B)
@@ -42,13 +43,13 @@ _OPERATOR = re.compile(
 _IDIOM = re.compile(
     r"\bor not\b|\bnot (sure|remember|recall|certain)|\b(do|can|could|did|am|m) not\b|\b(ever|there|here) before\b|"
     r"\bbefore( \W)*$|\b(once|some|any|me|see|show|got) more\b|^more (photos|pics|pictures) of|\bat least\b|"
-    r"\bshare\b(?! of)"
+    r"\bshare\b(?! of)|\b(i'm|im|am|we're) after\b|\bnot used to\b"
 )
 _WHICH_NOT = re.compile(
     r"(who|(which|what) (people|friends|countries|continents|cities|places|years|months)) "
     r"(ha(ve|s)|was|were|is|are|did)( i| we)?( ?n['’]?t| not| never)\b"
 )
-_TO_SEE = re.compile(r"\b(show|see|find|pull|open|display|bring|get)\b")
+TO_SEE = re.compile(r"\b(show|see|find|pull|open|display|bring|get)\b")
 _REACHES = {r"just|right|immediately|straight|shortly|soon": timedelta(days=1), r"week": timedelta(days=7)}
 
 
@@ -77,6 +78,9 @@ class Planner:
         filters += self._pointed(main, output, filters, has_picks=bool(picked))
         for words in _runs(tagged, Part.NOT):
             denied = self.filters.read(words, is_denied=True) + self._pointed(words, Output.SHOW, [], False)
+            denied = denied or [
+                Shows(word) for word in words.words if word.lower() not in self.frame_words and is_noun(word)
+            ]
             if not denied:
                 raise UnclearError(f"I didn't catch what to leave out in “{' '.join(words.words)}”.")
             filters += [Not(each) for each in denied]
@@ -226,7 +230,7 @@ class Planner:
             sought = plan.thing or (asking.sought_by(plan.asked) if output is not Output.CHECK else "")
             plan = replace(plan, filters=(*plan.filters, *[Shows(sought)] * bool(sought)))
         plan = _in_sequence(plan, self.last)
-        if output is Output.SHOW and not _TO_SEE.search(main.frame()) and [pick.count for pick in plan.picks] == [1]:
+        if output is Output.SHOW and not TO_SEE.search(main.frame()) and [pick.count for pick in plan.picks] == [1]:
             is_by_place = plan.picks[0].order.by in (Unit.LATITUDE, Unit.LONGITUDE, Unit.DISTANCE)
             plan = replace(plan, output=Output.WHERE, unit=None) if is_by_place else plan
         for wish in tagged.having(Role.WISH):
@@ -238,6 +242,10 @@ class Planner:
     def _with_sides(self, tagged: Tagged, output: Output) -> Plan:
         main = tagged.only(Part.MAIN)
         if output not in (*COMPARING, Output.GAP):
+            if output not in (Output.WHETHER, Output.CHECK) and not re.search(
+                r"\b(or|vs|versus|than)\b", " ".join(tagged.words)
+            ):
+                raise UnclearError("I couldn't follow all of that. Try it as a shorter question.")
             output = Output.THAN if output in (Output.WHETHER, Output.CHECK) else Output.WHICH
         same = next((span for span in main.having(Role.RANK) if "same" in span.lower), None)
         ranks = main.having(Role.RANK)

@@ -52,5 +52,13 @@ def _consonants(word: str) -> str:
 
 
 def _is_british(word: str) -> bool:
-    endings = (("our", "or"), ("tre", "ter"), ("ise", "ize"), ("ll", "l"))
-    return any(british in word and is_ordinary(word.replace(british, american)) for british, american in endings)
+    spellings = (
+        ("our", "or"),
+        ("tre", "ter"),
+        ("ise", "ize"),
+        ("ll", "l"),
+        ("yre", "ire"),
+        ("ey", "ay"),
+        ("que", "ck"),
+    )
+    return any(british in word and is_ordinary(word.replace(british, american)) for british, american in spellings)

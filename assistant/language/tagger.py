@@ -104,8 +104,11 @@ class Tagger:
         return network.eval()
 
     @torch.no_grad()
-    def tag(self, message: Message) -> Tagged:
-        return decoded(message.words, *(logits[0] for logits in self._network([message])))
+    def tag(self, message: Message, has_asides: bool = True) -> Tagged:
+        intents, roles, parts = (logits[0] for logits in self._network([message]))
+        if not has_asides:
+            roles[:, ROLES.index(Role.ASIDE) :: len(ROLES)] = -torch.inf
+        return decoded(message.words, intents, roles, parts)
 
 
 def decoded(words: Sequence[str], intents: Tensor, roles: Tensor, parts: Tensor) -> Tagged:

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import Protocol
 
 from albums.library import Library
@@ -22,7 +23,7 @@ class Tags(Protocol):
     @property
     def frame_words(self) -> frozenset[str]: ...
 
-    def tag(self, message: Message) -> Tagged: ...
+    def tag(self, message: Message, has_asides: bool = True) -> Tagged: ...
 
 
 class Tagging:
@@ -31,13 +32,13 @@ class Tagging:
         self._library = library
         self.is_person = functools.lru_cache(maxsize=4096)(self._is_person)
 
-    def tag(self, text: str) -> Tagged:
+    def tag(self, text: str, has_asides: bool = True) -> Tagged:
         typed = split_words(text)
         places, people = self._library.place_names(), self._people()
         words = self._mended(typed, places | people)
         is_place = in_names(words, lambda name: name in places or is_known_place(name))
         is_person = in_names(words, lambda name: name in people or name.removesuffix("s") in people)
-        tagged = self.tagger.tag(Message(words, is_place, is_person))
+        tagged = self.tagger.tag(Message(words, is_place, is_person), has_asides)
         if tagged.intent in _TEACHING:  # a new name is no slip
             return _with_words(tagged, typed, {Role.PERSON, Role.NAME})
         return self._with_names(_with_words(tagged, typed, {Role.TEXT, Role.FILE}))
@@ -63,6 +64,9 @@ class Tagging:
         for start, end in _runs(words, titles.__contains__):
             if end - start > 1 and _SOUGHT.intersection(roles[start:end]):
                 tagged = _retagged(tagged, start, end, Role.NAME)
+        for start, end in _runs(words, is_known_place):
+            if end - start > 1 and Role.PLACE in roles[start:end] and not _is_one_span(tagged, start, end):
+                tagged = _retagged(tagged, start, end, Role.PLACE)
         people = self._people()
         for start, end in _runs(words, people.__contains__):
             if end - start > 1:  # "Balu the bear"
@@ -115,6 +119,10 @@ def _with_words(tagged: Tagged, typed: Sequence[str], roles: set[Role]) -> Tagge
         spans.append(replace(span, words=tuple(typed[at : at + len(span.words)])) if span.role in roles else span)
         at += len(span.words)
     return replace(tagged, spans=tuple(spans))
+
+
+def _is_one_span(tagged: Tagged, start: int, end: int) -> bool:
+    return not any(start < cut < end for cut in accumulate(len(span.words) for span in tagged.spans))
 
 
 def _retagged(tagged: Tagged, start: int, end: int, role: Role) -> Tagged:

@@ -7,19 +7,27 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from albums.library import Library
+from albums.photo import Condition
 from assistant.language.filters import FilterReader
 from assistant.language.follow_up import edited
 from assistant.language.periods import Calendar
-from assistant.language.planner import Planner
+from assistant.language.planner import TO_SEE, Planner
 from assistant.language.references import WHICH_PHOTO, Turn
 from assistant.language.statements import Statements
 from assistant.language.tagging import Tagging
 from assistant.language.tags import Act, Part, Role, Span, Tagged, split_words
 from assistant.message import Ask, Chat, Feedback, Meaning
-from assistant.plan import LOOKING, Output, Plan, UnclearError
+from assistant.plan import LOOKING, AnyOf, At, Filter, Has, Occasion, Output, Plan, Says, Shows, UnclearError
 
 MAX_MESSAGE_CHARACTERS = 500
 WORTH_A_SECOND_LOOK = 0.03  # the chance of the parser's next reading
+UNDERSTOOD, SMALL_TALK = 0.4, 0.7  # the least chances of a question's intent, and of a lone word's being no search
+_MAY_BE_WRITTEN = {*LOOKING, Output.WHEN, Output.WHERE, Output.WHO, Output.LENGTH, Output.SHOW, Act.UNKNOWABLE} - {
+    Output.CHECK
+}
+_FINDING = (Role.SEE, Role.EXTRA, Role.EVENT, Role.TIME, Role.PLACE, Role.PERSON, Role.TEXT, Role.FILE, Role.NAME)
+_POINTS_BACK = re.compile(r"\b((from|of|in) (there|then|them|it|that)|there \?)")
+_RECOLLECTING = re.compile(r"(?:i|we) (?:was|were) (\w+ing\b[^,;]*)", re.IGNORECASE)
 _EVERYTHING = re.compile(r"\b(all|every\w*|(my|our) (photos|pictures|pics|library))\b", re.IGNORECASE)
 _CAN = "I can tell when, where, who, what and how many, rank and compare, recap a trip, or show you photos."
 _REPLIES = {
@@ -46,7 +54,7 @@ class Understanding:
             raise UnclearError(f"That message is too long: keep it under {MAX_MESSAGE_CHARACTERS} characters.")
         if not any(character.isalnum() for character in message):
             return Chat(_REPLIES[Act.HELP])
-        tagged = _as_meant(self.tagging.tag(message), message, last)
+        tagged = self._tagged(message, last)
         planner = Planner(FilterReader(self.library, self._calendar(tagged)), self.tagging.tagger.frame_words, last)
         statements, intent = Statements(planner, self.find), tagged.intent
         if renaming := statements.renaming(message):
@@ -67,6 +75,42 @@ class Understanding:
         pointed = [photo for span in tagged.having(Role.REF) if last for photo in last.pointed_at(span.text) or ()]
         number = re.search(r"\d{1,9}", message)
         return Feedback(intent, pointed if intent is Act.DROP else (), int(number[0]) if number else None)
+
+    def as_written(self, message: str) -> Plan | None:
+        """The same question put to the text in the photos, for when nothing else answers it."""
+        if len(message) > MAX_MESSAGE_CHARACTERS or not any(map(str.isalnum, message)):
+            return None
+        tagged = self.tagging.tag(message)
+        is_search = tagged.intent is Output.SHOW and (TO_SEE.search(tagged.frame()) or len(tagged.words) < 5)
+        if (
+            tagged.intent not in _MAY_BE_WRITTEN
+            or is_search
+            or {span.part for span in tagged.spans} & {Part.NOT, Part.A}
+        ):
+            return None
+        reader = FilterReader(self.library, self._calendar(tagged))
+        limits = reader.read(replace(tagged, spans=tuple(tagged.having(Role.TIME, Role.PLACE, Role.FILE))))
+        filters = [Says(span.text.removesuffix("'s")) for span in tagged.having(Role.PERSON, Role.TEXT)]
+        kept = (_or_written(each) for each in limits if not isinstance(each, Shows | Occasion))
+        return Plan(Output.READ, (*kept, *filters), asked=message, said=message)
+
+    def _tagged(self, message: str, last: Turn | None) -> Tagged:
+        tagged = _as_meant(self.tagging.tag(message), message, last)
+        if not isinstance(tagged.intent, Output):
+            return tagged
+        if (
+            tagged.having(Role.ASIDE)
+            and not tagged.having(*_FINDING)
+            and _POINTS_BACK.search(tagged.frame())
+            and not last
+        ):
+            tagged = replace(
+                self.tagging.tag(message, has_asides=False), intent=tagged.intent
+            )  # it points at the aside
+            return replace(tagged, spans=tuple(span for span in tagged.spans if span.role is not Role.PERSON))
+        if tagged.chance < UNDERSTOOD and not (tagged.runner_up and {tagged.intent, tagged.runner_up[0]} <= LOOKING):
+            raise UnclearError(f"I'm not sure what you are asking. {_CAN}")
+        return tagged
 
     def _plan(self, planner: Planner, tagged: Tagged, output: Output, message: str) -> Plan:
         plan = planner.plan(tagged, output)
@@ -101,12 +145,22 @@ def _as_meant(tagged: Tagged, message: str, last: Turn | None) -> Tagged:
         return replace(tagged, intent=Output.WHETHER, spans=(*that, *tagged.spans))
     if intent in (Act.INSTEAD, Act.NARROW) and not last:
         return replace(tagged, intent=Output.SHOW)
-    is_unsure = tagged.chance < 0.9 or intent is Act.FOREIGN
+    is_unsure = tagged.chance < SMALL_TALK or intent is Act.FOREIGN
     if intent in _SMALL_TALK and len(words) == 1 and is_unsure and (len(words[0]) > 3 or not words[0].isascii()):
         return Tagged(Output.SHOW, (Span(tuple(words), Role.SEE),))
     if intent is Act.REMARK and not last and tagged.having(Role.SEE, Role.EXTRA, Role.EVENT):  # it remarks on nothing
         return replace(tagged, intent=Output.SHOW)
+    if intent is Act.REMARK and not last and (doing := _RECOLLECTING.match(message)):
+        return Tagged(Output.SHOW, (Span(tuple(split_words(doing[1].strip(" .…"))), Role.SEE),))
     stated = [span for span in tagged.having(Role.TIME) if tagged.before(span).endswith(("today is", "today is the"))]
     return replace(
         tagged, spans=tuple(replace(span, role=Role.TODAY) if span in stated else span for span in tagged.spans)
     )
+
+
+def _or_written(limit: Filter) -> Filter:
+    """A ticket to Lisbon was photographed elsewhere, and a screenshot nowhere."""
+    if isinstance(limit, AnyOf):
+        return replace(limit, options=tuple(map(_or_written, limit.options)), link="or")
+    nowhere = Has(Condition("place", "missing"), "no location")
+    return AnyOf((limit, Says(limit.place), nowhere)) if isinstance(limit, At) else limit

@@ -69,6 +69,13 @@ class PhotoFinder:
             found = self._filtered(found.plan, replace(effort, checks=0))
         return replace(found.keeping(set(found.ids) - set(found.unchecked)), is_estimate=True)
 
+    def clearly_written(self, plan: Plan) -> Found:
+        """By their text alone. No model is loaded unless a word of the question is written somewhere."""
+        found = replace(self._filtered(replace(plan, output=Output.SHOW), Effort()), plan=plan)
+        odds = self._writing.odds(plan.said, found.ids) if self._writing.echo(plan.said, found.ids) else {}
+        margins = {id: each - CLEARLY_WRITTEN for id, each in odds.items()}
+        return self._at_moments(_judged(found, plan.said, Sifted(margins, margins)))
+
     def picked(self, plan: Plan) -> Found:
         return self.find(plan).after_picks()
 
@@ -152,10 +159,6 @@ class PhotoFinder:
         if names and not is_of_text and len(content_words(shows.phrase)) <= len(names) + 1:
             named = dict.fromkeys(self._writing.saying(" ".join(names)).intersection(found.ids), SURE)
             written = Sifted(named, named)
-        elif not seen.ids and plan.output in (Output.LOOK, Output.TALLY):
-            odds = {id: each - CLEARLY_WRITTEN for id, each in self._written(said, found).odds.items()}
-            if max(odds.values(), default=0) > 0:
-                return _judged(replace(found, plan=replace(plan, output=Output.READ)), said, Sifted(odds, odds))
         return _joined(found, [seen, _judged(found, shows.phrase, written)]) if written.odds else seen
 
     def _written(self, said: str, found: Found) -> Sifted:
@@ -171,14 +174,18 @@ class PhotoFinder:
         """The details of a recollection are scored apart, and an event's photos speak for each other."""
         favour = defaultdict(float, favour)
         events = self._library.facet("event", found.ids) if shows.extras else {}
+        recalled: dict[int, float] = defaultdict(float)
         for extra in shows.extras:
             glances = self._membership.subject_odds.glance(extra, found.ids, -2 * SURE, effort.screenshots)
             support = {id: min(odds, SURE) + 2 * SURE for id, odds in glances.items()}
+            for id in (id for id, odds in glances.items() if odds > 0):
+                recalled[id] += glances[id]
             by_event = {events.get(id, -id): support[id] for id in sorted(support, key=support.__getitem__)}
             for id in (id for id in found.ids if events.get(id, -id) in by_event):
                 favour[id] += OWN_DETAIL * support.get(id, 0) + EVENT_DETAIL * by_event[events.get(id, -id)]
         effort = replace(effort, is_lenient=shows.is_recalled)
-        seen = _judged(found, shows.phrase, self._membership.sift(shows.phrase, found.ids, effort, favour))
+        hint = max(recalled, key=recalled.__getitem__) if recalled and shows.is_recalled else None
+        seen = _judged(found, shows.phrase, self._membership.sift(shows.phrase, found.ids, effort, favour, hint))
         if not seen.ids and shows.is_recalled and (head := head_noun(shows.phrase)) != shows.phrase.lower():
             alike = found.keeping(list(self._membership.subject_odds.glance(shows.phrase, found.ids, -SURE)))
             if (loosely := self._showing(alike, Shows(head, (shows.phrase, *shows.extras)), effort, {})).ids:

@@ -42,6 +42,9 @@ class Writing:
         found = [self._having(word) for word in spaced(words).split()]
         return set.intersection(*found) | self._having(fold(words).replace(" ", "")) if found else set()
 
+    def echo(self, question: str, among: Sequence[int]) -> bool:
+        return any(not having.isdisjoint(among) for having in self._by_word(question).values())
+
     def odds(self, question: str, among: Sequence[int]) -> dict[int, float]:
         """The log-odds that each of the likeliest is the document which a question is about."""
         weights = fitted("documents")
@@ -54,7 +57,7 @@ class Writing:
         texts = self.library.facet("read_text")
         if not (ids := [id for id in among if id in texts]):
             return {}
-        words = {word: self._having(word) for word in fold(question).split() if len(word) > 1 and keywords(word)}
+        words = self._by_word(question)
         rarity: dict[int, list[float]] = defaultdict(list)
         for word, having in words.items():
             for id in having:  # a name tells more than an ordinary word that is as rare here
@@ -86,6 +89,9 @@ class Writing:
             if shared := {second: len(gist(words) & gist(text)) + len(text) / 1e4 for second, text in texts.items()}:
                 found[video.id] = max(shared, key=shared.__getitem__)
         return found
+
+    def _by_word(self, question: str) -> dict[str, set[int]]:
+        return {word: self._having(word) for word in fold(question).split() if len(word) > 1 and keywords(word)}
 
     def _having(self, word: str) -> set[int]:
         """A real word is never taken for a slip: a house is no horse."""

@@ -124,6 +124,7 @@ def test_not_this_photo_lasts(scripted, say):
     ("message", "stored"),
     [
         ("correct | it {not wasn't in [place Paris]}", []),
+        ("correct | no, it wasn't in [place Paris]", []),
         ("correct | it was {not not in [place New York]}", []),
         ("correct | it was in [place Lisbon], {not not [place Paris]}", ["Lisbon"]),
         ("correct | {not not [person Anna]}, this is [person Tom]", ["Tom"]),

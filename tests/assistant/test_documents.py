@@ -3,11 +3,12 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
-from assistant.documents.extraction import Extraction
+from assistant.documents.extraction import Extraction, can_answer
 from assistant.documents.layout import laid_out
 from assistant.documents.pages import Pages
 from assistant.documents.signs import readings
 from assistant.reader import Guess
+from assistant.search.writing import Writing
 from pretrained.extractor import Extractor
 from pretrained.lazy_image import LazyImage
 from pretrained.minilm import MiniLM
@@ -56,6 +57,37 @@ def test_a_turned_page_keeps_its_rows(slope):
 def test_a_row_of_labels_goes_with_the_values_under_it():
     text, cells = laid_out(TICKET)
     assert [(cell.left, text[cell.start :][:3]) for cell in cells[1:3]] == [("GATE", "B12"), ("SEAT", "31C")]
+
+
+@pytest.mark.parametrize(
+    ("question", "fitting", "unfit"),
+    [
+        ("what did it cost?", "€ 4,50", "750 ml"),
+        ("what was the fee?", "12.00", "67%"),
+        ("who signed it?", "A. Okoro", "27A94"),
+        ("what was the temperature?", "-4 °C", "5895 m"),
+        ("how high was it?", "1,200 ft", "Welcome"),
+    ],
+)
+def test_an_answer_has_the_shape_of_what_is_asked(question, fitting, unfit):
+    assert can_answer(fitting, question) and not can_answer(unfit, question)
+
+
+@pytest.mark.parametrize(
+    ("message", "value"),
+    [
+        ("where | where was [see the foxglove lecture]?", "red"),
+        ("when | when did [person Foxglove] start?", "red"),
+        ("where | where was [see the foxglove lecture] in [place Portugal]?", None),
+        ("when | when was [see the foxglove lecture] in [time 2023]?", None),
+        ("where | where was [see the heron]?", None),
+    ],
+)
+def test_what_no_photo_shows_may_be_written_in_one(scripted, monkeypatch, message, value):
+    (fox,) = (photo.id for photo in scripted.library.photos(scripted.library.select()) if "fox" in photo.paths[0].name)
+    monkeypatch.setattr(Writing, "_having", lambda self, word: {fox} if word == "foxglove" else set())
+    monkeypatch.setattr(Writing, "odds", lambda self, said, among: dict.fromkeys({fox} & set(among), 5.0))
+    assert scripted.chat()(message).value == value
 
 
 @pytest.fixture(scope="module")

@@ -36,7 +36,10 @@ def understanding(tmp_path_factory):
         ("Photos that say “bakery”", "show · text: bakery"),
         ("Have I been to Spain or Italy?", "whether · place: Spain or Italy"),
         ("have I been to both Japan and China?", "whether · place: Japan and China"),
-        ("did I take more photos in 2017 than in 2019?", "than · A: dates: 2017 · B: dates: 2019 · by: photo"),
+        (
+            "did I take more photos in 2017 than in 2019?",
+            "than · A: dates: 2017 · B: dates: 2019 · by: number of photos",
+        ),
         ("what did we do in Tanzania?", "recap · place: Tanzania"),
         ("when did we go to Switzerland a few years ago?", "when · place: Switzerland"),
         ("IMG_5034", "show · file name: IMG_5034"),
@@ -60,6 +63,7 @@ def test_rejections(understanding, message):
     ("message", "reply"),
     [
         ("hello!", "Hello"),
+        ("great", "Glad"),
         ("That is lovely", "changed nothing"),
         ("What is the capital of Peru?", "can't tell"),
         ("what was the temperature on Kilimanjaro", "can't tell"),
@@ -69,6 +73,13 @@ def test_rejections(understanding, message):
 def test_what_needs_no_photos(understanding, message, reply):
     meaning = understanding.read(message)
     assert isinstance(meaning, Chat) and reply in meaning.reply
+
+
+def test_a_question_may_point_at_its_own_preamble(understanding):
+    message = (
+        "Putting together a little book about the Peru trip, and I need to plan the pages. How many photos from there?"
+    )
+    assert "place: Peru" in reading_of(understanding.read(message).plan)
 
 
 def test_a_keyword_may_be_a_name(understanding):

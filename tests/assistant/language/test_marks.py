@@ -1,0 +1,56 @@
+"""Marks that the tagger gets slightly wrong must give the plan that the right ones give."""
+
+import pytest
+
+from assistant.plan import UnclearError
+from assistant.wording import reading_of
+from tests.scripted import ScriptedAssistant
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    scripted = ScriptedAssistant(tmp_path_factory.mktemp("marks"))
+
+    def read(markup):
+        plan = scripted.understanding.read(scripted.models.teach(markup)).plan
+        return " · ".join([plan.output, *reading_of(plan)])
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("markup", "reading"),
+    [
+        ("which | have I been to [place Peru] or {b [place Chile]}", "whether · place: Peru or Chile"),
+        ("when | when was our [rank 2021] [event trip] to [place Peru]", "when · dates: 2021 · place: Peru"),
+        ("when | when were we in [place Peru] [time some years] back", "when · place: Peru"),
+        ("show | photos from [person Sydney]", "show · place: Sydney"),
+        ("show | photos from [place New] [see Zealand]", "show · place: New Zealand"),
+        ("show | [see a hen or a duck]", "show · subject: hen or duck"),
+        ("show | the flight from [place Lima] to [place Quito]", "show · place: Lima and Quito"),
+        ("show | [see boats] for [text hire]", "show · subject: boats (with hire)"),
+        ("show | [see a man in front of] [extra a wall]", "show · subject: man in front of a wall"),
+        ("show | [see flowers], {not not [extra the] tulips}", "show · subject: flowers · without: tulips"),
+        ("count | how many photos are [time older than 2019]", "count · dates: older than 2019"),
+        ("remark | I was mending a fence", "show · subject: mending a fence"),
+        (
+            "when | when was I [rank last] in [place Peru] [rank before] {b the [event wedding]}",
+            "when · place: Peru · before: the photos from “wedding” · pick: last",
+        ),
+        (
+            "tally | [ask how many] [unit boiled] [unit eggs] [ask were there]",
+            "tally · subject: boiled eggs · asks: how many boiled eggs were there?",
+        ),
+        (
+            "when | I am sure that we once stopped by [see a lake] and watched [extra swans] for ages. When was that?",
+            "when · subject: swans (with lake)",
+        ),
+    ],
+)
+def test_reads(read, markup, reading):
+    assert read(markup) == reading
+
+
+def test_sides_where_nothing_is_compared_stop_the_answer(read):
+    with pytest.raises(UnclearError):
+        read("length | how long was the [place Peru] [event trip], counting {b the [rank last] day}")
