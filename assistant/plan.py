@@ -58,6 +58,7 @@ class Unit(StrEnum):
     WEEKDAY = auto()
     WEEK = auto()
     MONTH = auto()
+    CALENDAR_MONTH = auto()  # July, of any year
     SEASON = auto()
     YEAR = auto()
     DECADE = auto()
@@ -82,12 +83,15 @@ class Unit(StrEnum):
     LONGITUDE = auto()
     # These only measure.
     TIME = auto()
+    CLOCK = auto()
     VIDEO = auto()
     LENGTH = auto()
     DISTANCE = auto()  # from home
 
 
-TIME_UNITS = frozenset(map(Unit, ["minute", "hour", "day", "weekday", "week", "month", "season", "year", "decade"]))
+TIME_UNITS = frozenset(
+    map(Unit, ["minute", "hour", "day", "weekday", "week", "month", "calendar_month", "season", "year", "decade"])
+)
 PLACE_UNITS = frozenset({Unit.TOWN, Unit.REGION, Unit.COUNTRY, Unit.CONTINENT})
 
 
@@ -199,6 +203,7 @@ class Pick:
     start: int = 0
     count: int = 1
     label: str = ""
+    bounds: tuple[float, float] | None = None  # all groups whose measure lies within them are kept: "more than once"
 
 
 @dataclass(frozen=True)

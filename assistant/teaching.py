@@ -61,7 +61,7 @@ def learn(library: Library, lessons: Sequence[Lesson]) -> tuple[Answer, list[Cor
     made = [library.corrections.add(each.kind, each.photo_ids, each.value, each.faces) for each in lessons]
     photos = library.lazily(_photo_ids(lessons))
     is_moved = photos and any(each.kind in ("date", "place") for each in lessons)
-    now = f" I now have {'them' if photos[1:2] else 'it'} as taken {say_photo(photos[0])}." if is_moved else ""
+    now = f" I now have {'the first' if photos[1:2] else 'it'} as taken {say_photo(photos[0])}." if is_moved else ""
     for each in (each for each, lesson in zip(made, lessons, strict=True) if lesson.faces and each.kind == "person"):
         now += f" By that face, I now find {each.value} in {plural(len(library.labelled(each.value)), 'photo')}."
     text = f"Noted: {listed([describe(each) for each in made])}.{now} Say “undo” to take it back."

@@ -26,6 +26,7 @@ FACETS = {
     "day_of_year": f"substr({_DAY}, 6)",
     "week": f"date({_DAY}, 'weekday 0', '-6 days')",
     "month": "iif(length(taken) >= 7, substr(taken, 1, 7), NULL)",
+    "calendar_month": _MONTH_NUMBER,
     "season": f"({_MONTH_NUMBER} / 3 + 2 * {_SOUTH}) % 4",  # from winter
     "year": "substr(taken, 1, 4)",
     "decade": "substr(taken, 1, 3) || '0'",

@@ -78,7 +78,7 @@ def where(found: Found) -> Iterator[Answer]:
 
 def detail(found: Found) -> Iterator[Answer]:
     plan = found.plan
-    unit = plan.unit or (plan.picks[-1].order.by if plan.picks else None)
+    unit = plan.picks[-1].order.by if plan.picks and plan.unit in (None, Unit.PHOTO) else plan.unit
     if not unit or unit in (Unit.PHOTO, Unit.TIME):
         raise UnclearError("I didn't catch which detail you want. I know cameras, lenses, settings, heights and names.")
     if unit in TIME_UNITS | PLACE_UNITS:
@@ -149,7 +149,9 @@ def _say_time(photo: Photo, days: Period, unit: Unit | None) -> tuple[str, str |
         if unit is not Unit.WEEKDAY and "T" in taken:
             return f"at {taken[11:16]} {say_days(own)}", f"{taken[:10]} {taken[11:16]}"
         return f"I only know that it was {say_days(days)}", None
-    coarse = period_of(days.first.isoformat()[: {Unit.YEAR: 4, Unit.MONTH: 7}.get(unit or Unit.DAY)])
+    coarse = period_of(
+        days.first.isoformat()[: {Unit.YEAR: 4, Unit.MONTH: 7, Unit.CALENDAR_MONTH: 7}.get(unit or Unit.DAY)]
+    )
     days = coarse if days.last <= coarse.last else days
     return say_days(days), iso(days)
 

@@ -36,8 +36,12 @@ def named(found: Found, unit: Unit, group: Group) -> tuple[str, str]:
         case Unit.WEEK:
             week = Period(date.fromisoformat(key), date.fromisoformat(key) + timedelta(6))
             return f"the week {say_days(week)}", iso(week)
-        case Unit.WEEKDAY | Unit.SEASON | Unit.DECADE | Unit.HOUR:
-            names = {Unit.WEEKDAY: tuple(calendar.day_name), Unit.SEASON: _SEASONS}
+        case Unit.WEEKDAY | Unit.CALENDAR_MONTH | Unit.SEASON | Unit.DECADE | Unit.HOUR:
+            names = {
+                Unit.WEEKDAY: tuple(calendar.day_name),
+                Unit.CALENDAR_MONTH: tuple(calendar.month_name),
+                Unit.SEASON: _SEASONS,
+            }
             name = names[unit][key] if unit in names else f"{key:02}:00" if unit is Unit.HOUR else f"{key}s"
             return name, name
         case Unit.TRIP | Unit.OCCASION | Unit.EVENT | Unit.PHOTO:
@@ -71,6 +75,8 @@ def trip_of(found: Found, ids: Sequence[int]) -> Sequence[int]:
 def say_measure(unit: Unit, value: Any) -> tuple[str, str]:
     if unit in _MEASURES:
         return _MEASURES[unit].format(value), f"{value:.0f}" if unit is Unit.ALTITUDE else f"{value:g}"
+    if unit is Unit.CLOCK:
+        return (clock := f"{value // 60 % 24:02}:{value % 60:02}"), clock
     if unit is Unit.EXPOSURE:
         time = str(Fraction(1, round(1 / value))) if 0 < value < 0.5 else f"{value:g}"
         return f"{time} s", time

@@ -44,6 +44,7 @@ def count(found: Found) -> Iterator[Answer]:
             return
         having = "" if unit is Unit.PHOTO or not found.plan.filters else " with photos"
         picks = "".join(f" ({named(found, found.plan.picks[-1].unit, each.group)[0]})" for each in found.picked[:1])
+        picks = "".join(f" ({pick.label})" for pick in found.plan.picks[-1:] if pick.bounds) or picks
         text = f"{_about(version)}{plural(number, noun)}{having}{say_filters(found.plan.filters)}{picks}"
         yield Answer(sentence(text), str(number), version.photos())
 

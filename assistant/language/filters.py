@@ -14,6 +14,7 @@ from assistant.language.tags import Role, Span, Tagged
 from assistant.language.times import HEDGE, read_time
 from assistant.plan import (
     LOOKING,
+    PLACE_UNITS,
     AnyOf,
     At,
     During,
@@ -108,6 +109,13 @@ class FilterReader:
                 return [self._place(span, tagged)]
             case Role.PERSON if Names(self.library).is_unnamed_pet(span.text):
                 return [Shows(text.removesuffix("'s"))]
+            case Role.PERSON if Names(self.library).birthday_in(_with_next(span, tagged)):
+                return []  # it names the day, and they need not be in the photo
+            case Role.UNIT if read_unit(text) in PLACE_UNITS and (lead := text.rpartition(" ")[0]):  # "US states"
+                limit = self._place(replace(span, words=tuple(lead.split())), tagged)
+                return (
+                    [limit] if isinstance(limit, Whereabouts) or (isinstance(limit, At) and lead[0].isupper()) else []
+                )
             case Role.PERSON:
                 alone = any(_COMPANY.search(each.lower) for each in tagged.having(Role.FILE))
                 return [With(name, alone) for name in Names(self.library).meant_by(span.text)]
@@ -174,6 +182,8 @@ class FilterReader:
             return [titled]
         if day := Names(self.library).birthday_in(owned):
             return [Has(Condition("day_of_year", "among", (day[-5:],)), f"on {owned}")]
+        if re.fullmatch(r"([12]?\d|3[01])(st|nd|rd|th)", owned):
+            raise UnclearError(f"I didn't catch the date in “{text}”. Give it with its month.")
         if text.lower() in ("back", "earlier", "later"):
             return []
         if _PLAIN_TRIP.fullmatch(text.lower()):
@@ -190,6 +200,10 @@ class FilterReader:
         label = f"from “{text}”"
         found = tuple(Has(Condition(facet, "among", names[facet]), label) for facet in facets if names[facet])
         return None if not found or not is_a_name else found[0] if len(found) == 1 else AnyOf(found)
+
+
+def _with_next(span: Span, tagged: Tagged) -> str:
+    return " ".join(each.text for each in tagged.spans[tagged.place_of(span) :][:2])
 
 
 def _sort(each: Filter) -> object:

@@ -4,21 +4,32 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from assistant.language.filters import is_story
+from assistant.language.picks import MEASURES
 from assistant.language.ranks import ORDINALS, read_unit
 from assistant.language.tags import Part, Role, Span, Tagged
 from assistant.plan import COMPARING, LOOKING, Output, Unit
-from pretrained.text.english import is_noun, is_plural
+from pretrained.text.english import FUNCTION_WORDS, is_noun, is_plural
+from pretrained.text.words import with_digits
 
 _DESCRIBED_ONE = re.compile(r"the (?!other|same|next|previous|last|top|bottom|middle|left|right|final)([a-z]+) ones?")
 _BESIDE = (Part.BEFORE, Part.AFTER)
 _QUOTING = re.compile(
     r"""\b(sa(ys?|id|ying)|read\w*|writ\w+|wrote|words?|text|(call|nam|mark|print|titl|labell?)ed|mention\w*|contain\w*|spell\w*|signs?|with)\b|["“']"""
 )
+_OF_A_SET = (Output.SHOW, Output.COUNT, Output.TABLE, Output.WHERE, Output.WHO, Output.DETAIL)
+_LIMITS = (Role.PLACE, Role.TIME, Role.FILE, Role.PERSON, Role.EVENT, Role.SEE, Role.REF)
+_DENYING = re.compile(r"(is|was|are|were)n't|not|without|except|excluding|outside")
+_REACH = re.compile(r"(the|\d+) (day|week|month|year)s? (before|after) ")
 _EVER = re.compile(r"(have|has|had) (i|we)\b|(did|was|were) (i|we) ever\b")
 
 
 def mended(tagged: Tagged, output: Output) -> Tagged:
-    spans = _with_opening_clause(list(_with_phrases_whole(tagged.spans)))
+    spans = _with_opening_clause(_with_reach(list(_with_phrases_whole(tagged.spans))))
+    if output in _OF_A_SET and not is_story(tagged):
+        spans = with_links_applied(spans)
+    if output in (Output.GAP, Output.WHETHER) and all(span.part is Part.MAIN for span in spans):
+        spans = _with_pair_as_sides(spans, Role.RANK if output is Output.GAP else Role.PLACE)
     spans = _with_dates_whole(
         spans if output in (*COMPARING, Output.GAP, Output.WHETHER) else _without_lone_side(spans)
     )
@@ -34,6 +45,19 @@ def asks_if_ever(tagged: Tagged) -> bool:
     """ "Have I been to Spain or Italy?" wants yes or no, and not one of the two."""
     is_ranked = tagged.having(Role.RANK) or {"more", "than", "before", "after", "same"} & set(tagged.frame().split())
     return bool(_EVER.match(" ".join(tagged.words).lower())) and not is_ranked
+
+
+def with_links_applied(spans: list[Span]) -> list[Span]:
+    """A "not" or "before" that was left unmarked governs the limit that ends the message."""
+    for at, span in enumerate(spans):
+        part = Part.NOT if _DENYING.fullmatch(span.lower) else Part(span.lower) if span.lower in _BESIDE else None
+        rest = spans[at + 1 :]
+        roles = {each.role for each in rest} - {Role.FRAME}
+        is_plain = all(each.part is Part.MAIN and each.words != (",",) for each in (span, *rest))
+        is_one_limit = len(roles) == 1 and roles <= set(_LIMITS) and (part is Part.NOT or Role.TIME not in roles)
+        if part and span.role is Role.FRAME and is_plain and is_one_limit:
+            return [*spans[:at], *(replace(each, part=part) for each in (span, *rest))]
+    return spans
 
 
 def with_descriptions(tagged: Tagged) -> Tagged:
@@ -86,6 +110,10 @@ def _belonging(span: Span, following: Span) -> int:
     match span.role, following.role:
         case Role.TIME, Role.FRAME:
             return word in ("ago", "back") and bool(re.fullmatch(r"(day|week|month|year)s?", last))
+        case Role.TIME, Role.TIME if span.part is following.part:
+            return len(following.words) * (last in FUNCTION_WORDS)
+        case Role.FILE, Role.FILE:  # "ISO between 800 and 1600"
+            return len(following.words) * bool(read_unit(last) in MEASURES and re.search(r"\d", following.text))
         case Role.UNIT, Role.ASK:  # "how many orange slices"
             return not read_unit(last) and not is_plural(last) and is_noun(word) and is_plural(word)
         case Role.UNIT, Role.UNIT if span.part is following.part:
@@ -95,6 +123,28 @@ def _belonging(span: Span, following: Span) -> int:
         case Role.SEE | Role.EXTRA, Role.FRAME:
             return last in ("the", "a", "an", "my") and is_noun(word)
     return 0
+
+
+def _with_reach(spans: list[Span]) -> list[Span]:
+    """In "the week after Christmas", the week belongs to the date."""
+    for at, span in enumerate(spans):
+        for start in range(max(0, at - 3), at if span.role is Role.TIME else 0):
+            words = tuple(word for each in spans[start : at + 1] for word in each.words)
+            is_lead = all(each.role in (Role.FRAME, Role.UNIT) for each in spans[start:at])
+            if is_lead and _REACH.match(with_digits(" ".join(words).lower())):
+                return [*spans[:start], Span(words, Role.TIME), *spans[at + 1 :]]
+    return spans
+
+
+def _with_pair_as_sides(spans: list[Span], role: Role) -> list[Span]:
+    """ "Between my first and last visit"; "Peru and Chile in the same year"."""
+    pair = [at for at, span in enumerate(spans) if span.role is role]
+    words = {span.lower for span in spans if span.role is Role.FRAME}
+    if len(pair) != 2 or "and" not in words or not words & {"between", "same"}:
+        return spans
+    end = pair[1] + any(span.role in (Role.EVENT, Role.UNIT) for span in spans[pair[1] + 1 :][: role is Role.RANK])
+    parts = {pair[0]: Part.A, pair[1]: Part.B, end: Part.B}
+    return [replace(span, part=parts.get(at, span.part)) for at, span in enumerate(spans)]
 
 
 def _without_lone_side(spans: list[Span]) -> list[Span]:

@@ -101,7 +101,8 @@ class Calendar:
             return self._range(ends[1], ends[2])
         if len(either := re.split(r" (?:or|and) ", text, maxsplit=1)) == 2:
             return self._limit(_completed(*either)) + self._limit(either[1])
-        side = r"(?:(just|right|shortly|soon|day|week) )?(before|after|since|until|up to|around|about) (.+)"
+        closeness = r"just|right|shortly|soon|(?:\d{1,3} )?(?:day|week|month|year)s?"
+        side = rf"(?:({closeness}) )?(before|after|since|until|up to|around|about) (.+)"
         if beside := re.fullmatch(side, text):
             open_ended = not beside[1] and beside[2] not in ("around", "about")  # "since Easter" means the last one
             return [_beside(period, beside[1], beside[2]) for period in self._moment(beside[3], open_ended)]
@@ -253,7 +254,8 @@ def _share(period: Period, kind: str, number: int) -> Period:
 def _beside(period: Period, closeness: str | None, side: str) -> Period:
     if side in ("around", "about"):
         return replace(period, first=period.first - NEARBY, last=period.last + NEARBY)
-    reach = DAY if closeness == "day" else NEARBY
+    length = re.fullmatch(r"(\d*) ?(day|week|month|year)s?", closeness or "")
+    reach = relativedelta(**{f"{length[2]}s": int(length[1] or 1)}) if length else NEARBY
     if side in ("after", "since"):
         first = period.last + DAY if side == "after" else period.first
         return replace(period, first=first, last=period.last + reach if closeness else date.max)

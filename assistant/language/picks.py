@@ -6,13 +6,14 @@ from typing import NamedTuple
 from assistant.language.file_facts import VIDEOS
 from assistant.language.ranks import TRAVEL, read_rank, read_unit
 from assistant.language.tags import Role, Span, Tagged
-from assistant.plan import PLACE_UNITS, TIME_UNITS, Order, Output, Pick, Unit
+from assistant.plan import PLACE_UNITS, TIME_UNITS, Order, Output, Pick, UnclearError, Unit
 
 MEASURES = frozenset(
     map(Unit, ["iso", "focal_length", "aperture", "exposure", "altitude", "rating", "resolution", "size", "duration"])
 ) | {Unit.LATITUDE, Unit.LONGITUDE, Unit.DISTANCE}
 _DESCRIBING = (Role.SEE, Role.PLACE, Role.FILE, Role.TIME, Role.PERSON)  # "my last Japan trip"
 _SCOPE = re.compile(r"\b(on|in|during|from|of|at)( (my|our|the|his|her))?$")
+_OF_THE_DAY = re.compile(r"\b(earliest|latest) (time |hour )?(in the (morning|evening|day)|at night|of (the )?day)")
 _BY_OUTPUT = {Output.WHERE: Unit.TOWN, Output.WHO: Unit.PERSON, Output.WHEN: Unit.DAY, Output.DETAIL: Unit.CAMERA}
 _WIDEST_FIRST = [Unit.DECADE, Unit.YEAR, Unit.MONTH, Unit.TRIP, Unit.OCCASION, Unit.WEEK, Unit.EVENT, Unit.DAY]
 
@@ -43,7 +44,12 @@ def _ranks(tagged: Tagged) -> list[tuple[Span, str]]:
     ranks: list[tuple[Span, str]] = []
     for span in tagged.having(Role.RANK):
         is_joined = ranks and tagged.spans[tagged.place_of(span) - 1] is ranks[-1][0]
-        ranks.append((span, f"{ranks.pop()[1]} {span.text}" if is_joined else span.text))
+        lead = (
+            ranks.pop()[1]
+            if is_joined
+            else "at" * (tagged.before(span).endswith(" at") and bool(re.search(r"\d", span.text)))
+        )
+        ranks.append((span, f"{lead} {span.text}".strip()))
     return ranks
 
 
@@ -64,9 +70,13 @@ def _pick(tagged: Tagged, span: Span, words: str, output: Output) -> Picked:
         order = Order(Unit.RESOLUTION, order.descending)
     if order.by is Unit.LENGTH and unit is Unit.PHOTO:  # "the longest video"
         order = Order(Unit.DURATION, order.descending)
+    if re.search("earliest|latest", words) and _OF_THE_DAY.search(" ".join(tagged.words).lower()):
+        order, unit = Order(Unit.CLOCK, order.descending), Unit.PHOTO
+    if order.by is Unit.LENGTH and {unit, asked} & {Unit.CAMERA, Unit.LENS}:
+        raise UnclearError("I can tell when you first and last used each, and which took the most photos.")
     is_scope = unit in _WIDEST_FIRST and bool(noun) and bool(_SCOPE.search(tagged.before(span)))
     label = f"{words} {noun.text}" if noun else words
-    return Picked(Pick(unit, order, rank.start, rank.count, label), noun, is_scope)
+    return Picked(Pick(unit, order, rank.start, rank.count, label, rank.bounds), noun, is_scope)
 
 
 def _unnamed_unit(order: Order, asked: Unit | None, output: Output, tagged: Tagged) -> Unit:

@@ -1,17 +1,17 @@
-"""From a tagged question to its plan. Every word is accounted for: one that no plan can hold stops the answer."""
+"""From a tagged question to its plan."""
 
 import re
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from assistant.language import asking, references
-from assistant.language.filters import FilterReader, bare, is_story
+from assistant.language.accounting import accounted_for
+from assistant.language.filters import FilterReader, bare
 from assistant.language.marks import mended
 from assistant.language.picks import MEASURES, read_order, read_picks
 from assistant.language.ranks import TRAVEL, is_plural_unit, read_unit
 from assistant.language.references import Turn
 from assistant.language.tags import Part, Role, Span, Tagged
-from assistant.language.times import HEDGE
 from assistant.plan import (
     COMPARING,
     LOOKING,
@@ -30,25 +30,13 @@ from assistant.plan import (
     Shows,
     UnclearError,
     Unit,
+    Whereabouts,
 )
 from pretrained.text.english import is_noun
 from pretrained.text.words import with_digits
 
 _SIDES = (Part.A, Part.B)
 _OF_ONE_THING = LOOKING | {Output.WHEN, Output.WHERE, Output.WHO, Output.DETAIL, Output.GAP, Output.LENGTH}
-_OPERATOR = re.compile(
-    r"\b(most|more|fewer|fewest|less|least|than|not|never|without|except|excluding|second|third|alone|average|"
-    r"percent(age)?|share|proportion|twice|consecutive|row|streak|before|after)\b"
-)
-_IDIOM = re.compile(
-    r"\bor not\b|\bnot (sure|remember|recall|certain)|\b(do|can|could|did|am|m) not\b|\b(ever|there|here) before\b|"
-    r"\bbefore( \W)*$|\b(once|some|any|me|see|show|got) more\b|^more (photos|pics|pictures) of|\bat least\b|"
-    r"\bshare\b(?! of)|\b(i'm|im|am|we're) after\b|\bnot used to\b"
-)
-_WHICH_NOT = re.compile(
-    r"(who|(which|what) (people|friends|countries|continents|cities|places|years|months)) "
-    r"(ha(ve|s)|was|were|is|are|did)( i| we)?( ?n['’]?t| not| never)\b"
-)
 TO_SEE = re.compile(r"\b(show|see|find|pull|open|display|bring|get)\b")
 _REACHES = {r"just|right|immediately|straight|shortly|soon": timedelta(days=1), r"week": timedelta(days=7)}
 
@@ -61,9 +49,7 @@ class Planner:
 
     def plan(self, tagged: Tagged, output: Output) -> Plan:
         output = asking.output_meant(tagged, output)
-        if _WHICH_NOT.match(" ".join(tagged.words).lower()):
-            raise UnclearError("I can list who or what is in your photos, but not who or what is missing from them.")
-        tagged = self._accounted_for(mended(tagged.only(*set(Part) - {Part.ALSO}), output), output)
+        tagged = accounted_for(mended(tagged.only(*set(Part) - {Part.ALSO}), output), output, self.frame_words)
         if any(span.part in _SIDES for span in tagged.spans):
             return self._with_sides(tagged, output)
         if output in COMPARING:
@@ -75,6 +61,8 @@ class Planner:
         main = tagged.only(Part.MAIN)
         picked = [] if output is Output.TABLE else read_picks(main, output)
         filters = self.filters.read(main)
+        if any(each.pick.order.by is Unit.DISTANCE for each in picked):  # "the furthest from home"
+            filters = [each for each in filters if each != Whereabouts("home")]
         filters += self._pointed(main, output, filters, has_picks=bool(picked))
         for words in _runs(tagged, Part.NOT):
             denied = self.filters.read(words, is_denied=True) + self._pointed(words, Output.SHOW, [], False)
@@ -97,32 +85,6 @@ class Planner:
             )
         nouns = [each.noun for each in picked if each.noun]
         return self._with_unit(plan, main, nouns)
-
-    def _accounted_for(self, tagged: Tagged, output: Output) -> Tagged:
-        """An unmarked word that frames no question is something to look for."""
-        main = tagged.only(Part.MAIN)
-        is_told = is_story(tagged) and (main.having(Role.SEE, Role.EXTRA) or HEDGE.search(main.frame()))
-        question = _IDIOM.sub("", main.frame())
-        if is_told:  # "later" and "not" belong to the telling; the question is where it asks
-            question = "".join(re.findall(r"\b(?:which|how many|how often)\b[^.,?]*", question))
-        takes = {"than", "more", "before", "after"} if output in (*COMPARING, Output.GAP) else set()
-        for span in main.having(Role.TIME):
-            takes |= {"before", "after"} & set(main.before(span).split()[-2:])
-        if left := [word for word, *_ in _OPERATOR.findall(question) if word not in takes]:
-            raise UnclearError(f"I don't know how to apply “{left[0]}” there, so I won't guess. Try other words.")
-        is_vague = not is_story(tagged) and not main.having(Role.SEE, Role.EXTRA, Role.EVENT, Role.ASK, Role.REF)
-        spans = [
-            replace(span, role=Role.EXTRA) if is_vague and self._means_something(span) else span
-            for span in tagged.spans
-        ]
-        return replace(tagged, spans=tuple(spans))
-
-    def _means_something(self, span: Span) -> bool:
-        word = span.lower
-        is_unknown = (
-            span.role is Role.FRAME and span.part is Part.MAIN and not {word, word.rstrip("s")} & self.frame_words
-        )
-        return is_unknown and word.isalpha() and len(word) > 3 and not word.endswith(("ly", "ed"))
 
     def _pointed(self, tagged: Tagged, output: Output, own: list[Filter], has_picks: bool) -> list[Filter]:
         pointed: list[Filter] = []
@@ -219,6 +181,8 @@ class Planner:
             plan = _as_table(plan, main)
         if output is Output.LENGTH and any(each.condition.values == ("video",) for each in plan.every(Has)):
             plan = replace(plan, output=Output.DETAIL, unit=Unit.DURATION)
+        if output is Output.WHEN and any(pick.order.by is Unit.CLOCK for pick in plan.picks):
+            plan = replace(plan, unit=Unit.HOUR)
         if output is Output.GAP:
             plan = replace(plan, many=bool(re.search(r"\b(between|apart)\b", main.frame())))
         is_bare = not plan.filters and not plan.picks and not plan.many
@@ -330,11 +294,15 @@ def _in_sequence(plan: Plan, last: Turn | None) -> Plan:
         anchor = Plan(Output.WHEN, (references.those(last.photos),))
         beside = Beside("before" if steps[0].order.descending else "after", anchor)
         return replace(plan, filters=(*(each for each in plan.filters if not isinstance(each, Among)), beside))
-    is_one = plan.output in LOOKING | {Output.WHEN, Output.WHERE} and not plan.many
+    is_one = plan.output in LOOKING | {Output.WHEN, Output.WHERE, Output.DETAIL} and not plan.many
     if not besides or plan.picks or not is_one or besides[0].unit or any(isinstance(f, AnyOf) for f in plan.filters):
         return plan
     by_place = plan.output is Output.WHERE and not plan.subject
     unit = (plan.unit if plan.unit in PLACE_UNITS else Unit.TOWN) if by_place else Unit.OCCASION
-    nearest = Pick(unit or Unit.TOWN, Order(descending=besides[0].side == "before"), label="nearest")
+    nearest = Pick(
+        (plan.unit if plan.output is Output.DETAIL else unit) or Unit.TOWN,
+        Order(descending=besides[0].side == "before"),
+        label="nearest",
+    )
     filters = tuple(replace(each, reach=None) if each is besides[0] else each for each in plan.filters)
     return replace(plan, filters=filters, picks=(nearest,))

@@ -1,5 +1,6 @@
 """The words for units and for orders."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from pretrained.text.words import fold, with_digits
 TRAVEL = r"trip|holiday|vacation|visit|stay|journey|getaway|travel|tour|break"
 _UNITS = {
     Unit.WEEKDAY: r"days? of (the )?week|week ?day",
-    Unit.HOUR: r"time of (the )?day|hour|clock|timestamp|(how )?(late|early)",
+    Unit.HOUR: r"(time|hours?) of (the )?day|hour|clock|timestamp|(how )?(late|early)",
     Unit.FILE_NAME: r"file ?name|name of the file|original filename",
     Unit.SIZE: r"(file )?size|megabyte|mb",
     Unit.PHOTO: r"photo(graph)?|pic(ture)?|shot|snap|image|frame|file|one|item",
@@ -20,7 +21,8 @@ _UNITS = {
     Unit.MINUTE: r"minute|min",
     Unit.DAY: r"days? of the month|day|date|night|evening|morning|afternoon|daily",
     Unit.WEEK: r"week|weekend|wk|weekly",
-    Unit.MONTH: r"months? of (the )?year|month|monthly",
+    Unit.CALENDAR_MONTH: r"months? of (the )?year|calendar month",
+    Unit.MONTH: r"month|monthly",
     Unit.SEASON: r"season|time of (the )?year",
     Unit.YEAR: r"year|yr|yearly|summer|winter|spring|autumn|christmas",
     Unit.DECADE: r"decade",
@@ -68,6 +70,7 @@ class Rank:
     order: Order | None  # None for a bare ordinal
     start: int
     count: int
+    bounds: tuple[float, float] | None = None
 
 
 def read_unit(words: str) -> Unit | None:
@@ -83,6 +86,8 @@ def is_plural_unit(words: str) -> bool:
 
 def read_rank(words: str) -> Rank:
     text = with_digits(fold(words).replace("dozen", "12"))
+    if bounded := _bounded(text):
+        return bounded
     if re.search(r"twice|half|\bas\b|times", text):
         raise UnclearError(f"I can say which is more, or by how many, but I can't work out “{words}”.")
     ordinal = re.search(rf"\b(?:(\d{{1,6}})(?:st|nd|rd|th)|number (\d{{1,6}})|({'|'.join(ORDINALS[1:])}))\b", text)
@@ -95,3 +100,20 @@ def read_rank(words: str) -> Rank:
     if not (order or ordinal or count):
         raise UnclearError(f"I can't order photos by “{words}”, only by date, number, length, height or compass.")
     return Rank(order, start, max(1, int(count[0])) if count else 1)
+
+
+def _bounded(text: str) -> Rank | None:
+    """ "More than once", "at least 10"."""
+    text = text.replace("once", "1 times").replace("twice", "2 times")
+    if not (number := re.search(r"\b(\d{1,9})\b( times?)?", text)) or " as " in text:
+        return None
+    value = int(number[1])
+    bounds = {
+        r"least|or more": (value, math.inf),
+        r"at most|or (fewer|less)": (0, value),
+        r"more than|over|above": (value + 1, math.inf),
+        r"(fewer|less) than|under|below": (0, value - 1),
+        r"exactly|only|just|^\d+ times?$": (value, value),
+    }
+    said = next((bound for words, bound in bounds.items() if re.search(rf"\b({words})\b", text)), None)
+    return said and Rank(Order(Unit.OCCASION if number[2] else Unit.PHOTO, True, True), 0, 1, said)

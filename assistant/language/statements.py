@@ -23,6 +23,9 @@ _PLACED = re.compile(r"\b(in|at|from|near|place|location|where|town|city|to)\b")
 _NAMING = re.compile(r"\b(call|(re)?name|title|label)", re.IGNORECASE)
 _RENAMING = re.compile(r"(?:please )?(rename|merge) (.+?) (?:to|as|into|and|with) (.+?)[.!]?", re.IGNORECASE)
 _DENYING = re.compile(r"\b(is|was|are|were|it's|that's)(n'?t| not| never) (\w+ )?(in|at|on|from)\b")
+_ONLY_DENIES = re.compile(r"(and |but )?not (in|at|on|from)?\b ?[A-Z\d].*")  # "they were in Ghent, not in Bruges"
+_DOUBTING = re.compile(r"\b(also|too|maybe|perhaps|might|think|probably|once|again)\b|(n't (they|it)|, (right|no))\W*$")
+_EXCEPTING = re.compile(r"\b(except|apart|but|without|only|some|most|half|other)\b")
 _DATED = re.compile(r"\b(in|on|from|date|dated|year|month|taken|to|was|were)\b")
 
 
@@ -68,9 +71,9 @@ class Statements:
                 return WhichFace(name, tuple(meant))
             lessons.append(Lesson("person", name, first, tuple(meant)))
         for span in (span for span in said if span.role in (Role.NAME, Role.EVENT)):
-            lessons.append(Lesson("event_name", span.text, self._whole_events(first)))
+            lessons.append(Lesson("event_name", span.text, self._whole_events(self._occasion(first))))
             is_clear &= span.role is Role.NAME and bool(_NAMING.search(" ".join(main.words)))
-        is_doubtful = re.search(r"\b(also|too|maybe|perhaps|might|think|probably|once|again)\b", " ".join(main.words))
+        is_doubtful = _DOUBTING.search(" ".join(main.words)) or _EXCEPTING.search(tagged.frame())
         return Teach(tuple(lessons), is_clear and tagged.chance >= SURE and not is_doubtful and len(photos) <= MANY)
 
     def renaming(self, message: str) -> Teach | None:
@@ -125,7 +128,9 @@ class Statements:
         chosen, last = tagged.only(Part.A), self.planner.last
         if chosen.having(Role.TIME, Role.PLACE, Role.FILE, Role.EVENT, Role.NAME, Role.SEE, Role.PERSON):
             words = replace(chosen, spans=tuple(replace(span, part=Part.MAIN) for span in chosen.spans))
-            plan = self.planner.part(words, Output.SHOW)
+            if tagged.only(Part.NOT).spans and not _ONLY_DENIES.fullmatch(" ".join(tagged.only(Part.NOT).words)):
+                raise UnclearError("I can't leave photos out of a correction. Name just the ones that it is for.")
+            plan = self.planner.plan(words, Output.SHOW)
             if not plan.filters or not (ids := self.find(plan)):
                 raise UnclearError(f"I found no photos for “{' '.join(chosen.words)}”, so I stored nothing.")
             return tuple(ids), not plan.subject
@@ -178,6 +183,12 @@ class Statements:
             return Names(self.planner.filters.library).meant_by(span.text)
         return [_as_name(span.text)]
 
+    def _occasion(self, ids: Sequence[int]) -> Sequence[int]:
+        """An answer to "when?" shows one occasion, which may be several days."""
+        last = self.planner.last
+        is_one = last and last.plan.output is Output.WHEN and not last.plan.many and ids[0] in ids_of(last.photos)
+        return ids_of(last.photos) if last and is_one else ids
+
     def _whole_events(self, ids: Sequence[int]) -> tuple[int, ...]:
         library = self.planner.filters.library
         events = set(map(library.facet("event", ids).get, ids)) - {None}
@@ -195,6 +206,8 @@ class Statements:
         periods = self._periods(words, [int(year)] if year else [1, 2])
         if len(periods) != 1 or "/" in iso(periods[0]):
             raise UnclearError(f"I can store a day, a month or a year, but not “{words}”. Try “it was in May 2019”.")
+        if periods[0].first > self.planner.filters.calendar.today:
+            raise UnclearError("That date is still to come, so I've changed nothing.")
         return iso(periods[0])
 
     def _birthday(self, times: Sequence[Span]) -> str:

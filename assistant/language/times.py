@@ -43,7 +43,9 @@ def read_time(words: str, calendar: Calendar, has_photos: Callable[[During], boo
         return []
     if re.fullmatch(r"(on )?this (day|date)( in (history|past years|other years))?", text):
         return [Has(Condition("day_of_year", "among", (f"{calendar.today:%m-%d}",)), "on this day")]
-    recurs = _weekdays(text)[0] or (_hours(text)[0] and not text.startswith(("this ", "last night")))
+    recurs = (
+        _day_of_month(text) or _weekdays(text)[0] or (_hours(text)[0] and not text.startswith(("this ", "last night")))
+    )
     if not recurs and (days := _days(text.removeprefix("about "), calendar, has_photos, words)):
         return [Perhaps(days) if is_hedged else days]
     filters: list[Filter] = []
@@ -52,6 +54,8 @@ def read_time(words: str, calendar: Calendar, has_photos: Callable[[During], boo
         filters += filter(None, [found])
     if _LEADS.sub("", text).strip():
         rest = re.sub(r"^\W*((on|in|at|of|the|a|one) )*|( (on|in|at|of|the|a|one))*\W*$", "", " ".join(text.split()))
+        if of_any_month := _day_of_month(rest):
+            return [*filters, of_any_month]
         if not (days := _days(rest, calendar, has_photos, rest)):
             if (year := re.fullmatch(r"[a-z ]+ in (\d{4})", rest)) and (
                 days := _days(year[1], calendar, has_photos, year[1])
@@ -71,6 +75,13 @@ def _days(text: str, calendar: Calendar, has_photos: Callable[[During], bool], l
         month_first = replace(calendar, month_first=True).read(text)
         days = month_first if month_first and has_photos(month_first) else days
     return days and replace(days, label=label)
+
+
+def _day_of_month(text: str) -> Filter | None:
+    if not (day := re.fullmatch(r"(?:on )?(?:the )?(([12]?\d|3[01])(?:st|nd|rd|th))", text)):
+        return None
+    days = tuple(f"{month:02}-{int(day[2]):02}" for month in range(1, 13))
+    return Has(Condition("day_of_year", "among", days), f"on the {day[1]}")
 
 
 def _weekdays(text: str) -> tuple[Filter | None, str]:

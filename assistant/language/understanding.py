@@ -21,7 +21,10 @@ from assistant.plan import LOOKING, AnyOf, At, Filter, Has, Occasion, Output, Pl
 
 MAX_MESSAGE_CHARACTERS = 500
 WORTH_A_SECOND_LOOK = 0.03  # the chance of the parser's next reading
-UNDERSTOOD, SMALL_TALK = 0.4, 0.7  # the least chances of a question's intent, and of a lone word's being no search
+UNDERSTOOD, SMALL_TALK = (
+    0.5,
+    0.7,
+)  # the least chances of a question's two best readings, and of a lone word's being no search
 _MAY_BE_WRITTEN = {*LOOKING, Output.WHEN, Output.WHERE, Output.WHO, Output.LENGTH, Output.SHOW, Act.UNKNOWABLE} - {
     Output.CHECK
 }
@@ -108,7 +111,8 @@ class Understanding:
                 self.tagging.tag(message, has_asides=False), intent=tagged.intent
             )  # it points at the aside
             return replace(tagged, spans=tuple(span for span in tagged.spans if span.role is not Role.PERSON))
-        if tagged.chance < UNDERSTOOD and not (tagged.runner_up and {tagged.intent, tagged.runner_up[0]} <= LOOKING):
+        rival, chance = tagged.runner_up or (None, 0)
+        if tagged.chance + chance * isinstance(rival, Output) < UNDERSTOOD:
             raise UnclearError(f"I'm not sure what you are asking. {_CAN}")
         return tagged
 

@@ -229,7 +229,8 @@ class PhotoFinder:
         anchor = self.picked(limit.anchor)
         if not anchor.ids:
             raise UnclearError(f"I found no photos{say_filters(limit.anchor.filters)}, so I can't tell when that was.")
-        is_one = anchor.occasions and not anchor.picked and (anchor.ranks or limit.side != "during")
+        is_whole = anchor.picked or all(isinstance(each, Has) for each in limit.anchor.filters)  # "before the Nikon"
+        is_one = anchor.occasions and not is_whole and (anchor.ranks or limit.side != "during")
         ids = anchor.occasions[0].ids if is_one and limit.unit is not Unit.PHOTO else anchor.ids
         allowed = limits.beside(self.grouping, limit, ids)
         for pick in found.plan.picks[:1] if limit.side != "during" else ():  # the next town is another town

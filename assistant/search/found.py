@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from albums.photo import Photo, at_moments
 from albums.trips import TRIP_GAP
-from assistant.plan import At, Has, Occasion, Pick, Plan, Shows, Unit, Whereabouts
+from assistant.plan import PLACE_UNITS, At, Beside, Has, Occasion, Pick, Plan, Shows, Unit, Whereabouts
 from assistant.search.groups import Group, Grouping
 
 OCCASION_GAP = timedelta(days=2)  # a festival or a safari goes on the next day
@@ -82,9 +82,15 @@ class Found:
         latest_first = self.groups(pick.unit)[::-1]  # which wins a tie
         measured = [Picked(group, value) for group in latest_first if (value := measure(group.ids)) is not None]
         ordered = sorted(measured, key=lambda each: each.measure, reverse=order.descending)
+        if bounds := pick.bounds:
+            within = tuple(each for each in ordered if bounds[0] <= each.measure <= bounds[1])
+            return replace(self.keeping({id for each in within for id in each.group.ids}), picked=within)
         kept = ordered[pick.start : pick.start + pick.count]
         if pick.unit is Unit.DAY and order.by is Unit.TIME and pick.start and len(self.groups(Unit.OCCASION)) == 1:
             kept = _on_calendar_day(ordered, pick)
+        if pick.unit in PLACE_UNITS and order.by is Unit.TIME and self.plan.has(Beside):  # that stay, not later ones
+            stays = ((each, self.grouping.groups(each.group.ids, Unit.OCCASION, TRIP_GAP)) for each in kept)
+            kept = [Picked(Group(each.group.key, own[-order.descending].ids), each.measure) for each, own in stays]
         others = [each for each in ordered[: pick.start + pick.count + 20] if each not in kept]
         ties = [each for each in others if kept and each.measure == kept[-1].measure and order.by is not Unit.TIME]
         narrowed = self.keeping({id for each in kept for id in each.group.ids})

@@ -41,6 +41,9 @@ class Grouping:
     def values(self, unit: Unit, ids: Sequence[int]) -> dict[int, Any]:
         if unit is Unit.CONTINENT:
             return {id: continent_of(country) for id, country in self.library.facet("country", ids).items()}
+        if unit is Unit.CLOCK:
+            clocks = self.library.facet(unit, ids).items()
+            return {id: minute + 1440 * (minute < 240) for id, minute in clocks}  # a night goes on until four
         if unit is Unit.TRIP:
             numbers = self._trip_numbers()
             return {id: numbers[event] for id, event in self.library.facet("event", ids).items() if event in numbers}

@@ -42,6 +42,19 @@ def life(tmp_path_factory):
         ("whether | have I been to both [place Norway] and [place Portugal]?", "yes"),
         ("whether | have I been to [place Norway] or [place China]?", "yes"),
         ("when | which [unit year] has the [rank most] [by photos]", "2018"),
+        ("count | how many [unit photos] weren't taken in [place France] or [place Portugal]", "4"),
+        ("count | how many [unit photos] were taken before I went to [place Australia]", "9"),
+        ("count | how many [unit photos] in the week after [time 4 May 2018]", "4"),
+        ("count | how many [unit photos] on [time Sunday the 10th]", "1"),
+        ("count | how many [unit years] have at [rank least 7] [unit photos]", "2"),
+        ("count | how many [unit Portuguese] [unit towns] have I been to", "2"),
+        ("count | how many [unit photos] with [file ISO] [file between 50 and 200]", "1"),
+        ("where | which [place foreign] [unit countries] did I visit [rank more than once]", "Portugal"),
+        ("where | what's the [rank furthest] I've been from [place home]", "Sydney, New South Wales, Australia"),
+        ("when | which [unit month of the year] has the [rank most] [by photos]", "May"),
+        ("when | what's the [rank latest] at [time night] that I took a photo", "2018-05-05 22:00"),
+        ("whether | did I go to [place Lisbon] and [place Oslo] in the same year", "no"),
+        ("gap | how many [unit years] between my [rank first] and [rank last] [event visit] to [place Portugal]", "2"),
         ("when | which [unit year] has the [rank fewest] [by photos]", "2019"),
         ("where | which [place foreign] [unit country] have I visited [rank most often]", "Portugal"),
         ("where | the [rank furthest north] I have been", "Oslo, Norway"),
@@ -100,6 +113,10 @@ def test_photos(life, message, photos):
         "show | my [wish nicest] photos",
         "show | photos with [file the flash on]",
         "unknowable | what was the temperature in Oslo",
+        "whether | were all my [place Portugal] photos taken in [place Lisbon]",
+        "whether | have I been to neither [place Norway] nor [place China]",
+        "where | which [unit countries] have I only been to once",
+        "detail | which [unit camera] have I used for the [rank longest]",
     ],
 )
 def test_a_word_that_no_plan_can_hold_stops_the_answer(life, message):
@@ -140,3 +157,33 @@ def test_a_trips_name_is_its_own(tmp_path):
 def test_a_chart_keeps_its_empty_years(life):
     series = life.chat()("table | photos per [unit year] in [place Portugal]").table.series
     assert series == (("2018", 4), ("2019", 0), ("2020", 1))
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "value"),
+    [
+        ("count | how many [unit photos] with [file the Sony]", "narrow | and {not not with [file a Sony]}?", "20"),
+        ("count | how many [place foreign] [unit countries]", "narrow | which ones?", "Portugal, Australia, Norway"),
+        ("where | the [rank furthest south] I have been", "instead | and north?", "Oslo, Norway"),
+        ("when | when was my [rank first] [unit trip]", "instead | and [ref the third]?", "2020-08-15"),
+        ("where | where did we go {after after [place Sydney]}", "instead | and after [ref that]?", "Oslo, Norway"),
+    ],
+)
+def test_follow_ups(life, first, then, value):
+    (say := life.chat())(first)
+    assert say(then).value == value
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "correct | {a the photos from [time May 2018]} were in [place Ghent], weren't they",
+        "correct | {a the photos from [time May 2018]} {not except the [event 5th]} were in [place Ghent]",
+        "correct | {a the photos from [time May 2018] that aren't favourites} were in [place Ghent]",
+        "correct | {a the photos from [time May 2018]} were in [place Ghent], apart from one",
+        "correct | {a the photos from [time May 2018]} were from [time June 2031]",
+    ],
+)
+def test_a_correction_in_bulk_is_stored_only_if_all_of_it_is_understood(life, message):
+    life.chat()(message)
+    assert not life.library.corrections.all()
