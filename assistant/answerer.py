@@ -59,8 +59,8 @@ class Answerer:
         yield self._annotated(nothing(found, self.finder), found)
 
     def surely_read(self, plan: Plan) -> Answer | None:
-        """Only if one photo's text is clearly what the question is about, and clearly answers it."""
-        found = self.finder.clearly_written(plan)
+        """Only if one photo's text is likely what the question is about, and clearly answers it."""
+        found = self.finder.by_writing(plan)
         answer = self.visual.sure_reading(found) if found.ids else None
         return answer and self._annotated(answer, found)
 

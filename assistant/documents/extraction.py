@@ -100,7 +100,7 @@ class Extraction:
         (runs, features), weights = self.described(question, lines), fitted("answers")
         chances = softmax([sum(weights.get(name, 0) * value for name, value in each.items()) for each in features])
         found: dict[Run, float] = {}
-        for at in np.argsort(-chances[:-1])[:40]:
+        for at in (at for at in np.argsort(-chances[:-1])[:40] if not features[at]["cannot answer"]):
             same = next((other for other in found if _is_same(runs[at], other)), runs[at])
             found[same] = found.get(same, 0) + float(chances[at])
         return sorted(

@@ -69,12 +69,11 @@ class PhotoFinder:
             found = self._filtered(found.plan, replace(effort, checks=0))
         return replace(found.keeping(set(found.ids) - set(found.unchecked)), is_estimate=True)
 
-    def clearly_written(self, plan: Plan) -> Found:
+    def by_writing(self, plan: Plan) -> Found:
         """By their text alone. No model is loaded unless a word of the question is written somewhere."""
         found = replace(self._filtered(replace(plan, output=Output.SHOW), Effort()), plan=plan)
         odds = self._writing.odds(plan.said, found.ids) if self._writing.echo(plan.said, found.ids) else {}
-        margins = {id: each - CLEARLY_WRITTEN for id, each in odds.items()}
-        return self._at_moments(_judged(found, plan.said, Sifted(margins, margins)))
+        return self._at_moments(_judged(found, plan.said, Sifted(odds, odds)))
 
     def picked(self, plan: Plan) -> Found:
         return self.find(plan).after_picks()

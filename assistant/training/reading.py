@@ -19,7 +19,7 @@ from pretrained.text.words import fold
 
 SPARE_WORDS = 2
 WITHHELD = 0.2  # of the questions are asked again without their document, or of it without their answer
-PENALTY = 5.0
+PENALTY = 15.0
 Example = tuple[list[dict[str, float]], list[bool]]  # each candidate's features, and whether it is right
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy.sparse
 from scipy.optimize import minimize
-from scipy.special import logsumexp, softmax
 
 PENALTY = 1.0  # on the squared weights, in units of each feature's spread
 
@@ -20,12 +20,19 @@ def regress(choices: Sequence[Choice], least: float | None = 0.0, penalty: float
     spreads = np.array([choice.scores.std(axis=0) for choice in choices])  # (choices, features)
     spread = spreads.sum(axis=0) / np.maximum((spreads > 1e-9).sum(axis=0), 1)  # where the feature has an opinion
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        total, slope = penalty * np.sum((weights * spread) ** 2) / 2, penalty * weights * spread**2
-        for scores, right in choices:
-            logits = scores @ weights
-            total += logsumexp(logits) - logsumexp(logits[right])
-            slope += softmax(logits) @ scores - softmax(logits[right]) @ scores[right]
-        return total, slope
+    spread[spread == 0] = 1
+    scores = scipy.sparse.vstack([scipy.sparse.csr_array(choice.scores / spread) for choice in choices])
+    right, sizes = np.concatenate([choice.right for choice in choices]), [len(choice.right) for choice in choices]
+    starts = np.cumsum([0, *sizes[:-1]])
 
-    return minimize(loss, np.zeros(len(spread)), jac=True, bounds=[(least, None)] * len(spread)).x
+    def normalised(logits: np.ndarray) -> tuple[float, np.ndarray]:
+        """The sum of each question's log-sum-exp, and each candidate's chance."""
+        totals = np.logaddexp.reduceat(logits, starts)
+        return totals.sum(), np.exp(logits - np.repeat(totals, sizes))
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = scores @ weights
+        (of_all, chances), (of_right, wanted) = normalised(logits), normalised(np.where(right, logits, -np.inf))
+        return of_all - of_right + penalty * weights @ weights / 2, (chances - wanted) @ scores + penalty * weights
+
+    return minimize(loss, np.zeros(len(spread)), jac=True, bounds=[(least, None)] * len(spread)).x / spread
