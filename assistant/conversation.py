@@ -56,9 +56,9 @@ class Conversation:
         last = self._last
         answer = self._surely(lambda: self._reply(self._meaning(message)))
         is_of_the_screen = last and self._last and self._last is not last and self._last.plan.has(Among)
-        if answer.value is not None or self._pending or is_of_the_screen:
+        if self._pending or is_of_the_screen:
             return answer
-        return on_any_device(lambda: self._from_writing(message)) or answer
+        return on_any_device(lambda: self._from_writing(message, answer.value is not None)) or answer
 
     def ask(self, plan: Plan) -> Answer:
         return self._surely(lambda: self._ask(Ask(plan)))
@@ -184,10 +184,11 @@ class Conversation:
             return answer
         return replace(answer, text=f"{answer.text}\n{self._second_question(ask.also)}")
 
-    def _from_writing(self, message: str) -> Answer | None:
+    def _from_writing(self, message: str, is_answered: bool) -> Answer | None:
         """No photo shows "the notary", but a door plate may give the number."""
         with suppress(UnclearError):
-            if (plan := self._understanding.as_written(message)) and (answer := self._answerer.surely_read(plan)):
+            plan = self._understanding.as_written(message, is_answered)
+            if plan and (answer := self._answerer.surely_read(plan)):
                 return self._begin(Turn(plan, answer, ()))
         return None
 

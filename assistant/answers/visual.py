@@ -64,7 +64,8 @@ class VisualAnswers:
             guesses = self.reading.read(found.plan, photo, values) if chance > CREDIBLE else []
             weighed += [(chance * math.exp(guess.score), _answer(found.plan, guess, photo)) for guess in guesses]
         text = f"On a second look, I don't think there is a photo{say_filters(found.plan.filters)} after all."
-        weighed.append((expit(-max(odds.values())), Answer(text, claim=NOTHING)))
+        if found.plan.output is not Output.READ:  # the page is there, whatever it says
+            weighed.append((expit(-max(odds.values())), Answer(text, claim=NOTHING)))
         for chance, answer in sorted(weighed, key=lambda pair: -pair[0]):
             if chance > CREDIBLE:
                 yield replace(answer, text=f"I'm not sure. {answer.text}") if chance < WEAK and answer.value else answer
@@ -96,7 +97,7 @@ def _wanted(plan: Plan) -> str:
 def _answer(plan: Plan, guess: Guess, photo: Photo) -> Answer:
     value = shortened(guess.answer)
 
-    said = value
+    said = f"“{value}”" if plan.output is Output.READ else value  # a password keeps its case
     if plan.output is Output.TALLY and plan.thing and value.isdigit():
         said = f"there {'is' if value == '1' else 'are'} {_say_number(int(value), plan.thing)}"
     said += ", I think" * (math.exp(guess.score) < UNSURE)

@@ -15,6 +15,7 @@ import numpy as np
 from scipy.special import softmax
 
 from assistant.documents.layout import Cell, laid_out
+from assistant.documents.topics import nouns_of, support
 from assistant.readers.words import keywords
 from pretrained.extractor import Extractor
 from pretrained.minilm import MiniLM
@@ -23,6 +24,7 @@ from pretrained.text.words import fold
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "reading.json"
 MOST_WORDS, MOST_LINES = 7, 150
+SAME_MEANING = 0.6  # cosine
 _WANTED = {
     "money": r"how much|cost|price|pay|paid|spen[dt]|total|fee|fare|bill|balance|owe|charge",
     "time": r"what time|when|until|till|opens?|closes?|how long",
@@ -48,10 +50,14 @@ _SHAPES = {
     "words": r"^\D+$",
     "mixed": r"^\D{3,} .*\d",
 }
+_SHOWN_BY_SHAPE = r"costs?|price|total|time|day|date|number|name|code|amount|phone"
 # What an answer of these kinds cannot do without.
 _NEEDS = {
     r"costs?|price|fee|fare|tip|(pay|paid|spen[dt]) (for|at|on|in)": r"\d(?![\d,.]* ?(%|[kmc]?[glm]\b))|free",
     r"what time|how (many|much|far|high|long)|altitude|height|weight|number": r"\d|half|one|two|three|free",
+    r"how much (was|were|is|are|did)": r"[£$€¥]|\d[.,]\d\d\b|\d ?(kr|eur|usd|p)\b|^\D{0,4}[\d,]+\D{0,6}$|free",
+    r"(what|which|my) (platform|gate|seat|room|bay)": r"\d|\b[a-z]$",
+    r"address": r"\d|@|www|\.\w\w|street|road|lane|square|way\b|stra(ss|ß)e|\b(rue|via|calle)\b",
     r"temperature|how (hot|cold|warm)": r"°|deg|\d ?[cf]\b",
     r"^who|called$": r"^\D*[^\W\d]{3}\D*\d*$",
 }
@@ -67,6 +73,7 @@ class Finding(NamedTuple):
     text: str
     chance: float
     line: Line
+    label: str  # the words to its left
 
 
 @dataclass(frozen=True)
@@ -104,7 +111,8 @@ class Extraction:
             same = next((other for other in found if _is_same(runs[at], other)), runs[at])
             found[same] = found.get(same, 0) + float(chances[at])
         return sorted(
-            (Finding(run.text, chance, run.cell.line) for run, chance in found.items()), key=lambda f: -f.chance
+            (Finding(run.text, chance, run.cell.line, run.cell.left) for run, chance in found.items()),
+            key=lambda f: -f.chance,
         )
 
     def described(self, question: str, lines: Sequence[Line]) -> tuple[list[Run], list[dict[str, float]]]:
@@ -151,17 +159,27 @@ class Extraction:
                 each[f"{side} is all asked"] = _shared(said := keywords(_lettered(words)), asked) / max(len(said), 1)
                 each[f"{side} is a heading"] = each[f"{side} is asked"] * (cell.row <= (side == "above"))
             features.append(each)
-        written = keywords(text)
+        written, page = keywords(text), "\n".join(cell.line.text for cell in cells)
+        nouns = support(_asked_nouns(question), page, self.minilm)
         none = {
             "none": 1.0,
             "reader": max(marks.none, -24),
             "reader's none": max(marks.none, -24),
             "none: words not there": min(3, len(asked) - _shared(asked, written)),
             "none: closest label": max(closeness.values(), default=0),
+            "none: weakest noun": min(nouns, default=1),
+            "none: nouns not there": min(3, sum(each < SAME_MEANING for each in nouns)),
             "none: choices": float(np.log1p(len(runs))),
             **{f"{kind}: none": 1.0 for kind in wanted},
         }
         return runs, [*features, none]
+
+
+def _asked_nouns(question: str) -> list[str]:
+    """Those of the clause that asks, but for the ones such as "price" that a value's shape can show."""
+    clauses = re.split(r"[,.?!;] ", question)
+    asking = next((each for each in clauses[::-1] if re.search(r"(?i)\b(wh\w+|how)\b", each)), question)
+    return [noun for noun in nouns_of(asking) if not re.fullmatch(_SHOWN_BY_SHAPE, noun)]
 
 
 def _runs(cell: Cell) -> Iterator[Run]:

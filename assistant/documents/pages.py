@@ -54,13 +54,14 @@ class Pages:
         findings = self.extraction.findings(question, lines) if lines else []
         if not findings or findings[0].chance < CREDIBLE:
             return []
-        return [_marked(each.text, math.log(each.chance), [each.line]) for each in findings[:4]]
+        return [_marked(each.text, math.log(each.chance), [each.line], each.label) for each in findings[:4]]
 
 
 def _holding(text: str, lines: Sequence[Line]) -> list[Line]:
     return [line for line in lines if fuzz.partial_ratio(fold(text), fold(line.text)) >= signs.SAME_WORDS][:4]
 
 
-def _marked(text: str, score: float, lines: Sequence[Line]) -> Guess:
-    clue = Clue(0, f"The writing says “{transcript(lines)}”.", tuple((line.text, line.box) for line in lines))
+def _marked(text: str, score: float, lines: Sequence[Line], label: str = "") -> Guess:
+    said = f"{label} {transcript(lines)}".strip()
+    clue = Clue(0, f"The writing says “{said}”.", tuple((line.text, line.box) for line in lines))
     return Guess(text, score, clues=(clue,) if lines else ())

@@ -2,12 +2,12 @@
 
 import re
 
+from assistant.documents.topics import names_a_document
 from assistant.language.filters import beside_asking, is_story
 from assistant.language.marks import asks_if_ever
 from assistant.language.ranks import read_unit
 from assistant.language.tags import Role, Span, Tagged
 from assistant.plan import Output
-from assistant.search.writing import names_a_document
 from pretrained.text.english import head_noun, is_noun
 
 _PRONOUN = re.compile(r"\b(it|they|them|he|she|that|those)\b(?! (raining|sunny|snowing|dark|cloudy|like))", re.I)

@@ -29,7 +29,8 @@ def mended(tagged: Tagged, output: Output) -> Tagged:
     if output in _OF_A_SET and not is_story(tagged):
         spans = with_links_applied(spans)
     if output in (Output.GAP, Output.WHETHER) and all(span.part is Part.MAIN for span in spans):
-        spans = _with_pair_as_sides(spans, Role.RANK if output is Output.GAP else Role.PLACE)
+        for role in (Role.RANK,) if output is Output.GAP else (Role.PLACE, Role.EVENT, Role.SEE):
+            spans = _with_pair_as_sides(spans, role)
     spans = _with_dates_whole(
         spans if output in (*COMPARING, Output.GAP, Output.WHETHER) else _without_lone_side(spans)
     )
@@ -55,7 +56,8 @@ def with_links_applied(spans: list[Span]) -> list[Span]:
         roles = {each.role for each in rest} - {Role.FRAME}
         is_plain = all(each.part is Part.MAIN and each.words != (",",) for each in (span, *rest))
         is_one_limit = len(roles) == 1 and roles <= set(_LIMITS) and (part is Part.NOT or Role.TIME not in roles)
-        if part and span.role is Role.FRAME and is_plain and is_one_limit:
+        is_wish = at and spans[at - 1].lower in ("i'm", "im", "am", "we're")  # "I'm after the photo of…"
+        if part and span.role is Role.FRAME and is_plain and is_one_limit and not is_wish:
             return [*spans[:at], *(replace(each, part=part) for each in (span, *rest))]
     return spans
 
@@ -140,7 +142,7 @@ def _with_pair_as_sides(spans: list[Span], role: Role) -> list[Span]:
     """ "Between my first and last visit"; "Peru and Chile in the same year"."""
     pair = [at for at, span in enumerate(spans) if span.role is role]
     words = {span.lower for span in spans if span.role is Role.FRAME}
-    if len(pair) != 2 or "and" not in words or not words & {"between", "same"}:
+    if len(pair) != 2 or "and" not in words or ("between" if role is Role.RANK else "same") not in words:
         return spans
     end = pair[1] + any(span.role in (Role.EVENT, Role.UNIT) for span in spans[pair[1] + 1 :][: role is Role.RANK])
     parts = {pair[0]: Part.A, pair[1]: Part.B, end: Part.B}

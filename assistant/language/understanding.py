@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from albums.library import Library
-from albums.photo import Condition
 from assistant.language.filters import FilterReader
 from assistant.language.follow_up import edited
 from assistant.language.periods import Calendar
@@ -17,7 +16,7 @@ from assistant.language.statements import Statements
 from assistant.language.tagging import Tagging
 from assistant.language.tags import Act, Part, Role, Span, Tagged, split_words
 from assistant.message import Ask, Chat, Feedback, Meaning
-from assistant.plan import LOOKING, AnyOf, At, Filter, Has, Occasion, Output, Plan, Says, Shows, UnclearError
+from assistant.plan import LOOKING, AnyOf, At, Filter, Occasion, Output, Plan, Says, Shows, UnclearError
 
 MAX_MESSAGE_CHARACTERS = 500
 WORTH_A_SECOND_LOOK = 0.03  # the chance of the parser's next reading
@@ -31,6 +30,8 @@ _MAY_BE_WRITTEN = {*LOOKING, Output.WHEN, Output.WHERE, Output.WHO, Output.LENGT
 _FINDING = (Role.SEE, Role.EXTRA, Role.EVENT, Role.TIME, Role.PLACE, Role.PERSON, Role.TEXT, Role.FILE, Role.NAME)
 _POINTS_BACK = re.compile(r"\b((from|of|in) (there|then|them|it|that)|there \?)")
 _RECOLLECTING = re.compile(r"(?:i|we) (?:was|were) (\w+ing\b[^,;]*)", re.IGNORECASE)
+_OF_A_SIGHTING = re.compile(r"(?i)\b(when|where) (did|have) (i|we) (\w+ )?(seen?|spot|photograph|take a)")
+_OF_A_SCHEDULE = re.compile(r"(?i)\bwhen('s| is| are| does| do| will)\b")
 _EVERYTHING = re.compile(r"\b(all|every\w*|(my|our) (photos|pictures|pics|library))\b", re.IGNORECASE)
 _CAN = "I can tell when, where, who, what and how many, rank and compare, recap a trip, or show you photos."
 _REPLIES = {
@@ -79,8 +80,13 @@ class Understanding:
         number = re.search(r"\d{1,9}", message)
         return Feedback(intent, pointed if intent is Act.DROP else (), int(number[0]) if number else None)
 
-    def as_written(self, message: str) -> Plan | None:
-        """The same question put to the text in the photos, for when nothing else answers it."""
+    def as_written(self, message: str, is_answered: bool) -> Plan | None:
+        """The same question put to the text in the photos, for when nothing else answers it.
+
+        "When is the concert?" is put to it in any case: it wants the ticket's date, and not the photo's.
+        """
+        if _OF_A_SIGHTING.search(message) or (is_answered and not _OF_A_SCHEDULE.search(message)):
+            return None
         if len(message) > MAX_MESSAGE_CHARACTERS or not any(map(str.isalnum, message)):
             return None
         tagged = self.tagging.tag(message)
@@ -94,8 +100,9 @@ class Understanding:
         reader = FilterReader(self.library, self._calendar(tagged))
         limits = reader.read(replace(tagged, spans=tuple(tagged.having(Role.TIME, Role.PLACE, Role.FILE))))
         filters = [Says(span.text.removesuffix("'s")) for span in tagged.having(Role.PERSON, Role.TEXT)]
+        about = " ".join(span.text for span in tagged.having(Role.SEE, Role.EVENT)[:1])
         kept = (_or_written(each) for each in limits if not isinstance(each, Shows | Occasion))
-        return Plan(Output.READ, (*kept, *filters), asked=message, said=message)
+        return Plan(Output.READ, (*kept, *filters), asked=message, said=message, thing=about)
 
     def _tagged(self, message: str, last: Turn | None) -> Tagged:
         tagged = _as_meant(self.tagging.tag(message), message, last)
@@ -163,8 +170,7 @@ def _as_meant(tagged: Tagged, message: str, last: Turn | None) -> Tagged:
 
 
 def _or_written(limit: Filter) -> Filter:
-    """A ticket to Lisbon was photographed elsewhere, and a screenshot nowhere."""
+    """A ticket to Lisbon was photographed elsewhere."""
     if isinstance(limit, AnyOf):
         return replace(limit, options=tuple(map(_or_written, limit.options)), link="or")
-    nowhere = Has(Condition("place", "missing"), "no location")
-    return AnyOf((limit, Says(limit.place), nowhere)) if isinstance(limit, At) else limit
+    return AnyOf((limit, Says(limit.place))) if isinstance(limit, At) else limit

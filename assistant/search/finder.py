@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from albums.photo import Period
+from assistant.documents.topics import kind_of_document, names_a_document
 from assistant.plan import (
     LOOKING,
     PLACE_UNITS,
@@ -33,7 +34,7 @@ from assistant.search.found import OCCASION_GAP, Found
 from assistant.search.groups import Grouping
 from assistant.search.membership import MAX_CHECKS, SURE, Effort, Membership, Sifted
 from assistant.search.names import is_called
-from assistant.search.writing import Writing, names_a_document
+from assistant.search.writing import Writing
 from assistant.wording import say_days, say_filters
 from pretrained.text.english import content_words, head_noun, is_ordinary
 
@@ -41,7 +42,7 @@ HEDGE = 2.0  # what a hedged limit adds to the rank of the photos within it
 OWN_DETAIL, EVENT_DETAIL = 0.3, 0.3  # weights of a remembered detail, in the photo itself and elsewhere in its event
 AS_GOOD = 2.0  # in rank: with details to go by, only matches this near the best are the one remembered
 CLEARLY_WRITTEN = 1.5  # log-odds
-LIKELY_TO_HOLD_TEXT, READ_ON_DEMAND = 200, 4  # photos
+LIKELY_TO_HOLD_TEXT, READ_ON_DEMAND, MOST_DOCUMENTS = 200, 4, 30  # photos
 _OF_ONE = LOOKING | {Output.WHEN, Output.WHERE, Output.WHETHER, Output.LENGTH, Output.GAP, Output.DETAIL}
 
 
@@ -72,8 +73,9 @@ class PhotoFinder:
     def by_writing(self, plan: Plan) -> Found:
         """By their text alone. No model is loaded unless a word of the question is written somewhere."""
         found = replace(self._filtered(replace(plan, output=Output.SHOW), Effort()), plan=plan)
-        odds = self._writing.odds(plan.said, found.ids) if self._writing.echo(plan.said, found.ids) else {}
-        return self._at_moments(_judged(found, plan.said, Sifted(odds, odds)))
+        is_echoed = self._writing.echo(plan.said, found.ids)
+        written = self._written(plan.said, plan.thing, found) if is_echoed else Sifted()
+        return self._at_moments(_judged(found, plan.said, written))
 
     def picked(self, plan: Plan) -> Found:
         return self.find(plan).after_picks()
@@ -118,7 +120,9 @@ class PhotoFinder:
             is_last = each is firm[-1]
             found = self._narrowed(found, each, effort if is_last else replace(effort, wanted=None), favour)
         if plan.output is Output.READ and not plan.has(Shows, Among):  # "what was my high score?"
-            found = _judged(found, plan.said, self._written(plan.said, found)) if len(found.ids) > 1 else found
+            found = (
+                _judged(found, plan.said, self._written(plan.said, plan.thing, found)) if len(found.ids) > 1 else found
+            )
         for hedge, ids in zip(hedges, hedged, strict=True):
             inside = found.keeping(ids)
             if inside.ids and (not is_seen or found.best_first()[0] in inside.ids):
@@ -150,18 +154,22 @@ class PhotoFinder:
         plan, words = found.plan, shows.phrase.split()
         said = plan.said or " ".join([shows.phrase, *shows.extras])
         is_of_text = plan.output is Output.READ or (names_a_document(shows.phrase) and len(content_words(said)) > 1)
-        written = self._written(said, found) if is_of_text else Sifted()
+        written = self._written(said, shows.phrase, found) if is_of_text else Sifted()
         if max(written.odds.values(), default=0) > CLEARLY_WRITTEN and not effort.thorough:
             return _judged(found, shows.phrase, written)
         seen = self._showing(found, shows, effort, favour)
+        if plan.output is Output.READ and (kind := kind_of_document(shows.phrase)):  # all receipts look alike
+            seen = seen.keeping([id for id in seen.best_first()[:MOST_DOCUMENTS] if self._writing.is_about(kind, id)])
         names = [word for word in words if not is_ordinary(word) or (word[0].isupper() and len(words) < 4)]
         if names and not is_of_text and len(content_words(shows.phrase)) <= len(names) + 1:
             named = dict.fromkeys(self._writing.saying(" ".join(names)).intersection(found.ids), SURE)
             written = Sifted(named, named)
         return _joined(found, [seen, _judged(found, shows.phrase, written)]) if written.odds else seen
 
-    def _written(self, said: str, found: Found) -> Sifted:
+    def _written(self, said: str, about: str, found: Found) -> Sifted:
         odds = self._writing.odds(said, found.ids)
+        likely = sorted((id for id in odds if odds[id] > 0), key=lambda id: -odds[id])[:MOST_DOCUMENTS]
+        odds = {id: odds[id] for id in likely if self._writing.is_about(about, id)}
         best = max(odds.values(), default=0.0)
         return Sifted(
             {id: min(each, each - best + AS_GOOD) for id, each in odds.items()}

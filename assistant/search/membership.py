@@ -95,15 +95,19 @@ class Membership:
         hidden = set() if effort.screenshots else self._library.of_kind("screenshot")
         among, likeliest = [id for id in among if id not in hidden], self.subject_odds.likeliest
         checked = sorted(sifted.odds.keys() - sifted.unchecked, key=lambda id: -sifted.odds[id])
-        ids = [id for id in checked if NEARLY < sifted.odds[id] <= 0][:LAST_RESORTS]
+        ids = [id for id in checked if NEARLY < sifted.odds[id] <= 0]
+        if effort.latest_first is not None:
+            ids = sorted(ids, key=among.index, reverse=effort.latest_first)
+        ids = ids[:LAST_RESORTS]
         if max(sifted.odds.values(), default=0) <= 0:
             ids += [*likeliest(phrase, among, LAST_RESORTS), *likeliest(head_noun(phrase), among, 1)]
         ids += [hint] if hint in among and sifted.odds.get(hint, 0) <= 0 else []
-        looks = {
-            each.id: self.subject_odds.look_closer(phrase, each)
-            for each in self._library.photos(list(dict.fromkeys(ids)))
-        }
-        return {id: odds for id, odds in looks.items() if odds is not None and odds > sifted.odds.get(id, HOPELESS)}
+        better = {}
+        for photo in self._library.photos(list(dict.fromkeys(ids))):
+            odds = self.subject_odds.look_closer(phrase, photo)
+            if odds is not None and odds > sifted.odds.get(photo.id, HOPELESS):
+                better[photo.id] = odds
+        return better
 
     def _looked_again(self, phrase: str, sifted: Sifted) -> Sifted:
         """The slow readers see the photos whose case is most open."""

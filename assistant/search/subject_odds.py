@@ -16,6 +16,8 @@ import numpy as np
 from albums.library import Library
 from albums.photo import Photo, at_moments
 from albums.store.queries import Field
+from assistant.documents.pages import DOCUMENT_LINES
+from assistant.documents.topics import names_a_document
 from assistant.exhibits import exhibit_of
 from assistant.readers.yes import chance_of_yes
 from assistant.second_look.top_five import TopFive
@@ -40,6 +42,7 @@ NAMED = 4.0  # the least odds of a photo whose owner wrote the phrase on it
 RELATED_TEXT = 0.6  # cosine from which a caption or title counts as a paraphrase
 HINT = 1.5  # for a paraphrase, or for the words within a longer tag
 WRITTEN_IN_PHOTO = -1.0  # a sign that says "oysters" shows no oysters, but is worth a check
+ONLY_MENTIONED = -2.0  # the models read a recipe's “bananas”, and take that for seeing some
 _LABELS: tuple[Field, ...] = ("caption", "keywords", "people", "album", "event_name")
 FIRST_BATCH = 1536  # nearest photos; a second search for more costs far more than a longer list
 
@@ -83,6 +86,8 @@ class SubjectOdds:
     def check(self, phrase: str, photo: Photo, glance: float) -> float:
         if _names(photo, phrase) and self._with_words(phrase, _LABELS, np.array([photo.id])):
             return glance  # the owner's word
+        if _only_mentions(photo, phrase):
+            return ONLY_MENTIONED
         if photo.kind == "video" and not photo.available:
             return glance  # only its first frame has a thumbnail
         (photo,) = self._in_focus(phrase, [photo])
@@ -90,7 +95,7 @@ class SubjectOdds:
 
     def look_closer(self, phrase: str, photo: Photo) -> float | None:
         """For a small thing, which the whole photo's vector hardly holds. None if BLIP does not see it either."""
-        signs = self.closer_signs(phrase, self._in_focus(phrase, [photo])[0])
+        signs = {} if _only_mentions(photo, phrase) else self.closer_signs(phrase, self._in_focus(phrase, [photo])[0])
         return self._weighed("closer", signs) if signs else None
 
     def look_again(self, phrase: str, photos: Sequence[Photo]) -> list[float]:
@@ -192,6 +197,12 @@ class SubjectOdds:
 
 def _logit(chance: float) -> float:
     return math.log((chance + 1e-3) / (1 - chance + 1e-3))
+
+
+def _only_mentions(photo: Photo, phrase: str) -> bool:
+    text, words = photo.read_text or "", content_words(phrase)
+    is_plain = phrase.islower() and all(map(is_ordinary, words)) and not names_a_document(phrase)
+    return is_plain and text.count("\n") >= DOCUMENT_LINES and words <= content_words(text) and len(words) == 1
 
 
 def _names(photo: Photo, phrase: str) -> bool:

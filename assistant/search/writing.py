@@ -12,17 +12,12 @@ from albums.indexing.embedding import TextEncoder
 from albums.indexing.passes import Pass, run_pass
 from albums.library import Library
 from assistant.documents.extraction import fitted
+from assistant.documents.topics import is_about
 from assistant.readers.words import keywords
 from pretrained.text.english import gist, is_ordinary, singular
 from pretrained.text.words import fold, spaced
-from pretrained.writing import WRITTEN_THINGS
 
 CANDIDATES = 30  # by their meaning, and as many by their words
-_DOCUMENTS = {name.rpartition(" ")[2] for name in WRITTEN_THINGS} | {"bill", "recipe", "chat", "email", "qr"}
-
-
-def names_a_document(phrase: str) -> bool:
-    return not _DOCUMENTS.isdisjoint(map(singular, fold(phrase).split()))
 
 
 @dataclass(frozen=True)
@@ -52,6 +47,11 @@ class Writing:
             id: sum(weights[name] * value for name, value in features.items()) - weights["none"]
             for id, features in self.described(question, among).items()
         }
+
+    def is_about(self, phrase: str, id: int) -> bool:
+        """A photo in which nothing was read may be about anything."""
+        text, place = (self.library.facet(name, [id]).get(id, "") for name in ("read_text", "town"))
+        return not text or is_about(phrase, f"{text}\n{place}", self.minilm)
 
     def described(self, question: str, among: Sequence[int]) -> dict[int, dict[str, float]]:
         texts = self.library.facet("read_text")

@@ -7,6 +7,7 @@ from assistant.documents.extraction import Extraction, can_answer
 from assistant.documents.layout import laid_out
 from assistant.documents.pages import Pages
 from assistant.documents.signs import readings
+from assistant.documents.topics import is_about
 from assistant.reader import Guess
 from assistant.search.writing import Writing
 from pretrained.extractor import Extractor
@@ -66,6 +67,9 @@ def test_a_row_of_labels_goes_with_the_values_under_it():
         ("what was the fee?", "12.00", "67%"),
         ("who signed it?", "A. Okoro", "27A94"),
         ("what was the temperature?", "-4 °C", "5895 m"),
+        ("how much was the flight?", "€120", "A3 601"),
+        ("which platform is it?", "4b", "Bath Spa"),
+        ("what's their address?", "2 Mill Lane", "Riverside Vets"),
         ("how high was it?", "1,200 ft", "Welcome"),
     ],
 )
@@ -81,6 +85,8 @@ def test_an_answer_has_the_shape_of_what_is_asked(question, fitting, unfit):
         ("where | where was [see the foxglove lecture] in [place Portugal]?", None),
         ("when | when was [see the foxglove lecture] in [time 2023]?", None),
         ("where | where was [see the heron]?", None),
+        ("when | when did we see [see a foxglove]?", None),
+        ("when | when is [see the fox] and foxglove show?", "red"),
     ],
 )
 def test_what_no_photo_shows_may_be_written_in_one(scripted, monkeypatch, message, value):
@@ -88,6 +94,19 @@ def test_what_no_photo_shows_may_be_written_in_one(scripted, monkeypatch, messag
     monkeypatch.setattr(Writing, "_having", lambda self, word: {fox} if word == "foxglove" else set())
     monkeypatch.setattr(Writing, "odds", lambda self, said, among: dict.fromkeys({fox} & set(among), 5.0))
     assert scripted.chat()(message).value == value
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("page", "its_own", "another"),
+    [
+        ("BOARDING PASS\nTo ATHENS\nSeat 18F", "flight to Athens", "flight to Rome"),
+        ("HARTLEY HARDWARE\nLadder 39.00\nTOTAL 39.00", "hardware shop", "pharmacy"),
+        ("THE GREEN OLIVE\nLasagne 27.00\nTel 01225 448 190", "Green Olive", "green train"),
+    ],
+)
+def test_the_only_page_is_not_therefore_the_one_asked_about(page, its_own, another):
+    assert is_about(its_own, page, minilm := MiniLM()) and not is_about(another, page, minilm)
 
 
 @pytest.fixture(scope="module")
@@ -103,6 +122,7 @@ def pages():
         (RECEIPT, "What did the buns cost?", "3.10"),
         (TICKET, "Which seat did I have?", "31C"),
         (TICKET, "What time was boarding?", "09:45"),
+        (RECEIPT, "How much was the wine?", None),
         (RECEIPT, "What is the wifi password?", None),
     ],
 )

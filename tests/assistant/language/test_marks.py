@@ -32,6 +32,7 @@ def read(tmp_path_factory):
         ("show | [see a man in front of] [extra a wall]", "show · subject: man in front of a wall"),
         ("show | [see flowers], {not not [extra the] tulips}", "show · subject: flowers · without: tulips"),
         ("count | how many photos are [time older than 2019]", "count · dates: older than 2019"),
+        ("show | I'm after the photo of [see a hen]", "show · subject: hen"),
         ("remark | I was mending a fence", "show · subject: mending a fence"),
         (
             "when | when was I [rank last] in [place Peru] [rank before] {b the [event wedding]}",
