@@ -28,8 +28,11 @@ from pretrained.text.english import gist
 
 COUNTS_WEIGHED = 6
 _NOT_THERE = ("no", "none", "nothing")
+_NO_ANSWER = re.compile(r"no|none|nothing|yes|maybe|unknown|not sure|(i )?(can|don) ?' ?t \w+")
 _OF_WRITING = re.compile(
-    r"\b(say|said|writ\w+|print\w+|words?|letters?|text|name\w*|called|title|brand|make|number|how)\b", re.IGNORECASE
+    r"\b(say|said|writ\w+|print\w+|words?|letters?|text|name\w*|called|title|brand|make|number|how|"
+    r"password|code|price|total|cost)\b",
+    re.IGNORECASE,
 )
 _OF_SOMEONE = re.compile(
     r"^who|\b(his|her|their) names?\b|^(?=.*\b(name|called)\b).*\b(person|m[ae]n|wom[ae]n|boy|girl|s?he)\b",
@@ -81,18 +84,13 @@ class PhotoReading:
             return []
         told = plan.asked if _OF_ITS_LOOKS.search(plan.asked) else plan.said or plan.asked
         offered = keywords(told) if " or " not in plan.asked else frozenset()
-        is_empty = {
-            *_NOT_THERE,
-            "yes",
-            "maybe",
-            "unknown",
-        }.__contains__  # "a plate" is not what is under the plate, either
+        # "A plate" is not what is under the plate.
         return _fresh(
             guesses,
             [
                 each.answer
                 for each in guesses
-                if is_empty(bare(each.answer)) or frozenset() < keywords(each.answer) <= offered
+                if _NO_ANSWER.fullmatch(bare(each.answer)) or frozenset() < keywords(each.answer) <= offered
             ],
         )
 

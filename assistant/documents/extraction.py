@@ -20,6 +20,7 @@ from assistant.readers.words import keywords
 from pretrained.extractor import Extractor
 from pretrained.minilm import MiniLM
 from pretrained.ocr import Line
+from pretrained.text.english import is_ordinary
 from pretrained.text.words import fold
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "reading.json"
@@ -106,14 +107,22 @@ class Extraction:
         """The best first. Runs that overlap are one finding. The chance that is left is that of no answer."""
         (runs, features), weights = self.described(question, lines), fitted("answers")
         chances = softmax([sum(weights.get(name, 0) * value for name, value in each.items()) for each in features])
+        lacks_a_noun = features[-1]["none: nouns not there"] > 0
         found: dict[Run, float] = {}
-        for at in (at for at in np.argsort(-chances[:-1])[:40] if not features[at]["cannot answer"]):
+        for at in (at for at in np.argsort(-chances[:-1])[:12] if not features[at]["cannot answer"]):
+            if lacks_a_noun and self._is_for_another(_sides(runs[at])["before"], question):
+                continue
             same = next((other for other in found if _is_same(runs[at], other)), runs[at])
             found[same] = found.get(same, 0) + float(chances[at])
         return sorted(
             (Finding(run.text, chance, run.cell.line, run.cell.left) for run, chance in found.items()),
             key=lambda f: -f.chance,
         )
+
+    def _is_for_another(self, label: str, question: str) -> bool:
+        """The lasagne's price is not the wine's. A sum is everything's, and an abbreviation may mean anything."""
+        own = [noun for noun in _asked_nouns(label) if is_ordinary(noun) and len(noun) > 4]
+        return bool(own) and not _SUM.search(fold(label)) and max(support(own, question, self.minilm)) < SAME_MEANING
 
     def described(self, question: str, lines: Sequence[Line]) -> tuple[list[Run], list[dict[str, float]]]:
         """The runs with their features, and last the features of there being no answer."""

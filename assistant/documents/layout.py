@@ -59,11 +59,11 @@ def _label_rows(rows: Sequence[Sequence[Line]]) -> dict[int, int]:
     digits = [[bool(re.search(r"\d", line.text)) for line in row] for row in rows]
     labels: dict[int, int] = {}
     for number, row in enumerate(rows):
-        if len(row) < 2 or number in labels or any(re.match(r"\W*\d", line.text) for line in row):
+        if len(row) < 2 or number in labels or any(digits[number]):
             continue
         if number and number - 1 not in labels and digits[number - 1] == [True] * len(row):
             labels[number - 1] = number
-        elif rows[number + 1 :] and len(under := digits[number + 1]) == len(row) and not any(digits[number]):
+        elif rows[number + 1 :] and len(under := digits[number + 1]) == len(row):
             labels |= {number + 1: number} if under[0] or len(row) > 2 else {}
     return labels
 

@@ -60,6 +60,10 @@ def test_a_row_of_labels_goes_with_the_values_under_it():
     assert [(cell.left, text[cell.start :][:3]) for cell in cells[1:3]] == [("GATE", "B12"), ("SEAT", "31C")]
 
 
+def test_a_row_with_values_of_its_own_labels_no_other():
+    assert "Seat 47" in laid_out(page(["Departs 08:42", "Arrives 13:15"], ["Coach D", "Seat 47"]))[0]
+
+
 @pytest.mark.parametrize(
     ("question", "fitting", "unfit"),
     [
