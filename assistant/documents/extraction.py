@@ -52,6 +52,9 @@ _SHAPES = {
     "mixed": r"^\D{3,} .*\d",
 }
 _SHOWN_BY_SHAPE = r"costs?|price|total|time|day|date|number|name|code|amount|phone"
+_ITEM = re.compile(
+    r"(?:how much (?:was|were|is|are|did)|what did|price of) (?:the|an?|my|our) (\w+)|(\w+) (?:number|password)"
+)
 # What an answer of these kinds cannot do without.
 _NEEDS = {
     r"costs?|price|fee|fare|tip|(pay|paid|spen[dt]) (for|at|on|in)": r"\d(?![\d,.]* ?(%|[kmc]?[glm]\b))|free",
@@ -107,10 +110,12 @@ class Extraction:
         """The best first. Runs that overlap are one finding. The chance that is left is that of no answer."""
         (runs, features), weights = self.described(question, lines), fitted("answers")
         chances = softmax([sum(weights.get(name, 0) * value for name, value in each.items()) for each in features])
-        lacks_a_noun = features[-1]["none: nouns not there"] > 0
+        item = " ".join(map("".join, _ITEM.findall(fold(question))))
+        page = "\n".join(line.text for line in lines)
+        lacks_item = min(support(_asked_nouns(item), page, self.minilm), default=1) < SAME_MEANING
         found: dict[Run, float] = {}
         for at in (at for at in np.argsort(-chances[:-1])[:12] if not features[at]["cannot answer"]):
-            if lacks_a_noun and self._is_for_another(_sides(runs[at])["before"], question):
+            if lacks_item and self._is_for_another(_sides(runs[at])["before"], question):
                 continue
             same = next((other for other in found if _is_same(runs[at], other)), runs[at])
             found[same] = found.get(same, 0) + float(chances[at])
