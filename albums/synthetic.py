@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from albums.indexing.passes import Pass
 from albums.library import Library
 from albums.store.vectors import STORED, save_vector
 from pretrained.text.words import fold
@@ -58,6 +59,12 @@ def fill(
                     db.execute("UPDATE photos SET caption = ?1, captions = ?1 WHERE id = ?2", (f"Picture {id}", id))
                     save_vector(db, id, "text", models[1], "float32", chance.normal(0, 384**-0.5, 384))
     library.store.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def count_as_indexed(library: Library, passes: Sequence[Pass]) -> None:
+    with library.store.writing() as db:
+        for each in passes:
+            db.execute("REPLACE INTO passed SELECT ?, id, ?, NULL FROM photos", (each.name, each.version))
 
 
 def add_faces(library: Library, vectors: np.ndarray, likeness: str) -> None:

@@ -1,7 +1,8 @@
 """Dates, lists and plans, as they are said back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from typing import TypeVar
 
 from albums.photo import Period, Photo, period_of
 from assistant.plan import (
@@ -21,6 +22,8 @@ from assistant.plan import (
     Whereabouts,
     With,
 )
+
+T = TypeVar("T")
 
 MAX_VALUE_WORDS = 10
 _SAYS_ITS_RELATION = (
@@ -82,8 +85,8 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def some_of(items: Sequence[str], between: str = ", ", most: int = 3) -> str:
-    return between.join(items[:most]) + (f", and {len(items) - most:,} more" if len(items) > most else "")
+def some_of(items: Sequence[T], between: str = ", ", most: int = 3, say: Callable[[T], str] = str) -> str:
+    return between.join(map(say, items[:most])) + (f", and {len(items) - most:,} more" if len(items) > most else "")
 
 
 def bare_list(items: Iterable[str]) -> str:

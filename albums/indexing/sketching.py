@@ -34,8 +34,10 @@ class SketchPass(Pass):
     def save(self, db: sqlite3.Connection, library: Library, photo: Photo, result: list[int]) -> bool:
         for hash in result:
             bands = [number << 16 | hash >> 16 * number & 0xFFFF for number in range(4)]
-            for other, digest in _candidates(db, photo, hash, bands):
-                difference = _difference(_thumbnail(library, photo.digest), _thumbnail(library, digest), photo)
+            candidates = _candidates(db, photo, hash, bands)
+            own = _thumbnail(library, photo.digest) if candidates else None
+            for other, digest in candidates:
+                difference = _difference(own, _thumbnail(library, digest), photo)
                 if difference <= ALIKE:
                     db.execute("REPLACE INTO alike VALUES (?, ?, ?)", (*sorted([photo.id, other]), difference == 0))
                     db.execute("UPDATE state SET ungrouped = 1")

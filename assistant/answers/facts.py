@@ -113,8 +113,8 @@ def _measured(found: Found) -> Sequence:
 
 
 def _ties(found: Found) -> str:
-    names = [named(found, found.plan.picks[-1].unit, each.group)[0] for each in found.ties]
-    return f" It ties with {some_of(names, '; ')}." if names else ""
+    names = some_of(found.ties, "; ", say=lambda each: named(found, found.plan.picks[-1].unit, each.group)[0])
+    return f" It ties with {names}." if names else ""
 
 
 def _listed(found: Found, unit: Unit, lacking: str) -> Answer:

@@ -71,11 +71,11 @@ class VisualAnswers:
                 yield replace(answer, text=f"I'm not sure. {answer.text}") if chance < WEAK and answer.value else answer
 
     def _first_reading(self, plan: Plan, photos: Sequence[Photo]) -> tuple[Photo, list[Guess]]:
-        """Where a photo gives no answer, the question is likely about the next photo."""
+        """Where a photo gives no answer, or has none of what is counted, the question is likely about the next."""
         readings = []
         for photo in photos:
             readings.append((photo, guesses := self.reading.read(plan, photo)))
-            if plan.output in (Output.CHECK, Output.TALLY) or guesses:
+            if guesses and (plan.output is not Output.TALLY or guesses[0].answer != "0"):
                 return readings[-1]
         return readings[0]
 

@@ -91,8 +91,8 @@ class Found:
         if pick.unit in PLACE_UNITS and order.by is Unit.TIME and self.plan.has(Beside):  # that stay, not later ones
             stays = ((each, self.grouping.groups(each.group.ids, Unit.OCCASION, TRIP_GAP)) for each in kept)
             kept = [Picked(Group(each.group.key, own[-order.descending].ids), each.measure) for each, own in stays]
-        others = [each for each in ordered[: pick.start + pick.count + 20] if each not in kept]
-        ties = [each for each in others if kept and each.measure == kept[-1].measure and order.by is not Unit.TIME]
+        rivals = ordered if kept and order.by is not Unit.TIME else ()
+        ties = [each for each in rivals if each.measure == kept[-1].measure and each not in kept]
         narrowed = self.keeping({id for each in kept for id in each.group.ids})
         return replace(narrowed, picked=tuple(kept), ties=tuple(ties))
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import partial
 from typing import Any, NamedTuple
 
 from albums.library import Library
@@ -32,7 +33,7 @@ class Grouping:
         if unit is Unit.PERSON:
             return self._people(ids)
         if unit is Unit.OCCASION:
-            return self._occasions(ids, gap)
+            return self._into_occasions(ids, gap)(ids)
         values, grouped = self.values(unit, ids), defaultdict(list)
         for id in ids:
             grouped[values.get(id)].append(id)
@@ -57,9 +58,11 @@ class Grouping:
         if order.by is Unit.VIDEO:
             return len  # the plan finds nothing else
         if order.by is Unit.LENGTH:
-            return lambda group: sum(self.length(each.ids) for each in self._occasions(group, gap)) or None
+            occasions = self._into_occasions(ids, gap)
+            return lambda group: sum(self.length(each.ids) for each in occasions(group)) or None
         if order.counts and order.by in (Unit.OCCASION, Unit.PERSON):
-            return lambda group: len(self.groups(group, order.by, gap))
+            split = self._into_occasions(ids, gap) if order.by is Unit.OCCASION else self._people
+            return lambda group: len(split(group))
         values = self.values(order.by, ids)
         if order.counts:
             return lambda group: len(set(map(values.get, group)) - {None})
@@ -77,9 +80,14 @@ class Grouping:
         first, last = days.get(ids[0]), days.get(ids[-1])
         return (date.fromisoformat(last) - date.fromisoformat(first)).days + 1 if first and last else 0
 
-    def _occasions(self, ids: Sequence[int], gap: timedelta | None) -> list[Group]:
+    def _into_occasions(self, ids: Sequence[int], gap: timedelta | None) -> Callable[[Sequence[int]], list[Group]]:
+        """Splits any group of these photos. The store is read once for them all."""
+        return partial(self._occasions, self.library.facet("time", ids), self.library.facet("event", ids), gap)
+
+    def _occasions(
+        self, times: dict[int, str], events: dict[int, int], gap: timedelta | None, ids: Sequence[int]
+    ) -> list[Group]:
         """A photo known only by month or year would bridge every gap in it, so it joins only its like."""
-        times, events = self.library.facet("time", ids), self.library.facet("event", ids)
         outings: dict[Any, list[int]] = defaultdict(list)
         for id in filter(times.__contains__, ids):
             outings[events.get(id) or times[id]].append(id)

@@ -163,7 +163,8 @@ class _Case:
         if effort.latest_first is None or not self._is_dated.any():
             is_enough = len(set(self._events[matched])) >= effort.wanted
             rivals = self._glances + self._favour > (self._ranks()[matched].max() if is_enough else -np.inf)
-            return _best(odds + self._favour, is_open & rivals & (odds > (0 if is_enough else -np.inf)))
+            least = 0 if is_enough else PLAUSIBLE if matched.any() else -np.inf
+            return _best(odds + self._favour, is_open & rivals & (odds > least))
         nearness = np.arange(len(odds)) * (1 if effort.latest_first else -1)
         ends = sorted({self._events[at]: nearness[at] for at in np.flatnonzero(matched & self._is_dated)}.values())
         is_open &= self._is_dated & (nearness > (ends[-effort.wanted] if len(ends) >= effort.wanted else -np.inf))

@@ -85,7 +85,7 @@ def _faces(scratch: Path) -> Iterator[Figure]:
 
 
 def _answers(samples: Sequence[Path], scratch: Path) -> Iterator[Figure]:
-    _apart(scale.build, scratch / "served", SERVED, 0.0)  # with no subjects: it has no pixels for a reader to check
+    _apart(scale.build_with_pixels, scratch / "served", SERVED)
     stock = _apart(answering.stock_blip, samples)["question"]
     cold, ready = (_apart(answering.serve, scratch / "served", samples, prepared) for prepared in (False, True))
     yield Figure("A visual question", (cold["first"] + ready["first"]) / 2, "s", stock, "stock BLIP")

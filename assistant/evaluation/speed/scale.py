@@ -1,4 +1,4 @@
-"""Questions that need no second check, on synthetic libraries."""
+"""Questions on synthetic libraries. They have no pixels for BLIP to check, and a check costs the same at any size."""
 
 import functools
 import os
@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
@@ -62,14 +63,30 @@ def build(home: Path, size: int, planted: float = PLANTED) -> dict[str, float]:
     return {"disk": library.store.file.stat().st_size / 1e9}
 
 
+def build_with_pixels(home: Path, size: int) -> None:
+    """With no subjects. Every row has the abstract picture as its thumbnail, so a look-alike can be checked."""
+    from assistant import Assistant
+
+    build(home, size, 0.0)
+    assistant = Assistant.open(home)
+    library, picture = assistant.library, home / "abstract.jpg"
+    synthetic.count_as_indexed(library, assistant.passes)
+    abstract_picture().save(picture)
+    for thumbnail in map(library.derived.thumbnail, library.facet("digest", library.select()).values()):
+        thumbnail.parent.mkdir(exist_ok=True)
+        thumbnail.symlink_to(picture)
+
+
 def ask(home: Path) -> dict[str, float]:
     """Start-up runs from before torch is imported to the first answer. No question is asked twice."""
-    opened = []
+    opened: list[Any] = []
 
     def start() -> None:
         from assistant import Assistant
 
         opened.append(Assistant.open(home))
+        opened[0].subject_odds.check = lambda phrase, photo, glance: glance
+        opened[0].subject_odds.look_closer = lambda phrase, photo: None
         opened[0].conversation().say(WARMING)
 
     def answer(question: str) -> None:

@@ -1,7 +1,7 @@
 import pytest
 
 from assistant.search.membership import MAX_CHECKS
-from tests.scripted import CHECKED, UNSURE, ScriptedAssistant, names
+from tests.scripted import CHECKED, READINGS, UNSURE, ScriptedAssistant, names
 
 
 @pytest.mark.parametrize(
@@ -146,3 +146,29 @@ def test_an_overlong_message_is_refused_before_it_is_tagged(scripted):
 
 def test_a_small_thing_is_looked_for_closely_before_it_is_denied(say):
     assert say("when | When did we see [see a collar]?").value == "2018-03-04"
+
+
+def test_things_are_counted_in_a_photo_that_has_some(say, monkeypatch):
+    ask = "tally | [ask How many] [unit balls] [ask were by] [see the dog]?"
+    for name in ("dog1.jpg", "dog2.jpg", "dog3.jpg"):
+        monkeypatch.setitem(READINGS, name, {"0": 1})
+    first = say(ask)
+    assert first.value == "0"
+    other = "dog2.jpg" if names(first.photos) == ["dog1.jpg"] else "dog1.jpg"
+    monkeypatch.setitem(READINGS, other, {"2": 1})
+    assert (say(ask).value, names(say(ask).photos)) == ("2", [other])
+
+
+def test_one_match_ends_the_checking_of_unlikely_photos(tmp_path):
+    unlikely = {f"{n}.jpg": (f"20{n:02}-01-01T10:00:00", None, {"dog": -3.4}) for n in range(2, 22)}
+    scripted = ScriptedAssistant(tmp_path, {"dog1.jpg": ("2001-01-01T10:00:00", None, {"dog": 6}), **unlikely})
+    conversation = scripted.conversation()
+    conversation.say(scripted.models.teach("look | [ask What colour was] [see the dog]?"))
+    conversation.reject()
+    assert scripted.models.checks == 1
+
+
+def test_every_tie_is_counted(tmp_path):
+    days = {f"{day}.jpg": (f"2020-01-{day:02}T10:00:00", None, {}) for day in range(1, 31)}
+    answer = ScriptedAssistant(tmp_path, days).chat()("when | Which [unit day] has the [rank most] [unit photos]?")
+    assert answer.text.endswith("and 26 more.")
