@@ -34,7 +34,7 @@ class VisualAnswers:
     reading: PhotoReading
 
     def first_look(self, found: Found) -> Iterator[Answer]:
-        photo, guesses = self._first_reading(found.plan, list(self._likeliest(found)))
+        photo, guesses = self._first_reading(found)
         if not guesses:
             yield Answer("I found the photo, but I can't make that out in it.", near=(photo,), claim="unreadable")
         for guess in guesses:
@@ -70,10 +70,13 @@ class VisualAnswers:
             if chance > CREDIBLE:
                 yield replace(answer, text=f"I'm not sure. {answer.text}") if chance < WEAK and answer.value else answer
 
-    def _first_reading(self, plan: Plan, photos: Sequence[Photo]) -> tuple[Photo, list[Guess]]:
+    def _first_reading(self, found: Found) -> tuple[Photo, list[Guess]]:
         """Where a photo gives no answer, or has none of what is counted, the question is likely about the next."""
-        readings = []
-        for photo in photos:
+        plan, readings = found.plan, list[tuple[Photo, list[Guess]]]()
+        for photo in self._likeliest(found):
+            phrase = found.unchecked.get(photo.id)
+            if readings and phrase and self.subject_odds.check(phrase, photo, found.odds[photo.id]) <= 0:
+                continue
             readings.append((photo, guesses := self.reading.read(plan, photo)))
             if guesses and (plan.output is not Output.TALLY or guesses[0].answer != "0"):
                 return readings[-1]

@@ -148,15 +148,16 @@ def test_a_small_thing_is_looked_for_closely_before_it_is_denied(say):
     assert say("when | When did we see [see a collar]?").value == "2018-03-04"
 
 
-def test_things_are_counted_in_a_photo_that_has_some(say, monkeypatch):
+def test_things_are_counted_in_a_photo_that_has_some(scripted, monkeypatch):
     ask = "tally | [ask How many] [unit balls] [ask were by] [see the dog]?"
     for name in ("dog1.jpg", "dog2.jpg", "dog3.jpg"):
         monkeypatch.setitem(READINGS, name, {"0": 1})
-    first = say(ask)
-    assert first.value == "0"
-    other = "dog2.jpg" if names(first.photos) == ["dog1.jpg"] else "dog1.jpg"
-    monkeypatch.setitem(READINGS, other, {"2": 1})
-    assert (say(ask).value, names(say(ask).photos)) == ("2", [other])
+    monkeypatch.setitem(READINGS, "dog2.jpg", {"2": 1})
+    answer = scripted.chat()(ask)
+    assert (answer.value, names(answer.photos)) == ("2", ["dog2.jpg"])
+    monkeypatch.setitem(CHECKED, ("dog", "dog2.jpg"), -6.0)
+    answer = scripted.chat()(ask)
+    assert (answer.value, names(answer.photos)) == ("0", ["dog1.jpg"])
 
 
 def test_one_match_ends_the_checking_of_unlikely_photos(tmp_path):
