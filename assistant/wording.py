@@ -151,9 +151,11 @@ def _said(each: Filter) -> tuple[str, str, str]:
             return name.replace("_", " "), label, _led(label, "matching", "“{}”")
         case Among(_, label):
             return "photos", label, label if label.startswith(("in ", "from ")) else "among those"
-        case Beside(side, anchor, unit):
+        case Beside(side, anchor, unit, _, steps):
             picks = "".join(f" ({pick.label})" for pick in anchor.picks)
             that = "that" if anchor.every(Among) else f"the photos{say_filters(anchor.filters)}{picks}"
+            if steps > 1:
+                return side, f"{that}, by {steps} {unit}s", f"{steps} {unit}s {side} {that}"
             step = f"the {unit} " if unit and unit != "photo" else ""
             lead = f"from {step}of" if side == "during" and step else f"{step}{side}"
             return side, f"{step}of {that}" if step else that, f"{lead} {that}"

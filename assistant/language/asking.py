@@ -27,6 +27,8 @@ def output_meant(tagged: Tagged, output: Output) -> Output:
     words = " ".join(span.lower for span in tagged.having(Role.ASK))
     if output is Output.WHICH and asks_if_ever(tagged):
         return Output.WHETHER
+    if output in (Output.LOOK, Output.READ) and re.match(r"(in )?(what|which) (year|month|season) did (i|we)\b", words):
+        return Output.WHEN
     is_of_writing = names_a_document(" ".join(tagged.words))
     if output in (Output.LOOK, Output.READ) and re.match(r"who('s| is| was| are| were)\b", words) and not is_of_writing:
         return Output.WHO
@@ -45,10 +47,12 @@ def output_meant(tagged: Tagged, output: Output) -> Output:
 
 
 def asked(tagged: Tagged) -> str:
-    spans = _one_question(beside_asking(tagged))
+    if not (spans := _one_question(beside_asking(tagged))):  # no word is marked as asking
+        clauses = re.findall(rf"{_ASKING.pattern}([^.,?]*)", Span(tuple(tagged.words)).text, re.IGNORECASE)
+        return f"{''.join(clauses[-1]) if clauses else ''}?"
     question = " ".join(_said(span) for span in spans).strip(" ,.?")
     question += " there" * bool(re.fullmatch(r"how many .* (are|were)( actually)?", question, re.IGNORECASE))
-    if any(span.role is Role.SEE for span in spans) or not spans:
+    if any(span.role is Role.SEE for span in spans):
         return f"{question}?"
     start = tagged.place_of(spans[0])
     told = re.split(r" ?[,.!?;] ?", " ".join(word for span in tagged.spans[:start] for word in span.words))

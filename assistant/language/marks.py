@@ -20,14 +20,20 @@ _QUOTING = re.compile(
 _OF_A_SET = (Output.SHOW, Output.COUNT, Output.TABLE, Output.WHERE, Output.WHO, Output.DETAIL)
 _LIMITS = (Role.PLACE, Role.TIME, Role.FILE, Role.PERSON, Role.EVENT, Role.SEE, Role.REF)
 _DENYING = re.compile(r"(is|was|are|were)n't|not|without|except|excluding|outside")
+_ASKS = re.compile(r"(what|where|which|who)\b")
+_THEN = re.compile(
+    r"(just |right |(the|an?|\d+|two|three) (day|week|month|year)s? )?(after(wards)?|later|before(hand)?|earlier)"
+    r"( that)?|(the )?next( day| morning)?"
+)
 _REACH = re.compile(r"(the|\d+) (day|week|month|year)s? (before|after) ")
 _EVER = re.compile(r"(have|has|had) (i|we)\b|(did|was|were) (i|we) ever\b")
 
 
 def mended(tagged: Tagged, output: Output) -> Tagged:
     spans = _with_opening_clause(_with_reach(list(_with_phrases_whole(tagged.spans))))
-    if output in _OF_A_SET and not is_story(tagged):
-        spans = with_links_applied(spans)
+    spans = _with_told_anchor(spans)
+    if output in _OF_A_SET:
+        spans = _with_denials(spans) if is_story(tagged) else with_links_applied(spans)
     if output in (Output.GAP, Output.WHETHER) and all(span.part is Part.MAIN for span in spans):
         for role in (Role.RANK,) if output is Output.GAP else (Role.PLACE, Role.EVENT, Role.SEE):
             spans = _with_pair_as_sides(spans, role)
@@ -165,6 +171,35 @@ def _with_opening_clause(spans: list[Span]) -> list[Span]:
     if not commas or spans[0].part not in _BESIDE or spans[0].words[0].lower() not in _BESIDE:
         return spans
     return [*(replace(span, part=spans[0].part) for span in spans[: commas[0]]), *spans[commas[0] :]]
+
+
+def _with_told_anchor(spans: list[Span]) -> list[Span]:
+    """In "We saw a whale. Where did we go after that?", all that is told says when."""
+    starts = [
+        at for at, span in enumerate(spans) if at and spans[at - 1].words[-1] in ".,!" and _ASKS.match(span.lower)
+    ]
+    told, question = (spans[: starts[-1]], spans[starts[-1] :]) if starts else ([], [])
+    if any(span.part is not Part.MAIN for span in told) or not any(span.role in _LIMITS for span in told):
+        return spans
+    for at in range(len(question)):
+        then = _THEN.fullmatch(" ".join(span.lower for span in question[at:]).strip())
+        if then and not any(span.lower in ("it", "one", "them") for span in question[:at]):  # "seen it before"
+            part = Part.BEFORE if re.search("before|earlier", then[0]) else Part.AFTER
+            link = [Span((word,)) for word in then[0].removesuffix(" that").split() if word not in ("the", "next")]
+            marked = (span for span in told if span.role is not Role.FRAME)
+            asking = (replace(span, part=Part.MAIN) if span.part in _BESIDE else span for span in question[:at])
+            return [*asking, *(replace(span, part=part) for span in (*link, *marked))]
+    return spans
+
+
+def _with_denials(spans: list[Span]) -> list[Span]:
+    """In a story, a "not" belongs to the telling, unless a limit follows at once: "when I was not at home"."""
+    for at, span in enumerate(spans):
+        end = at + 1 + any(each.lower in ("at", "in", "on", "with") for each in spans[at + 1 : at + 2])
+        is_limit = any(each.role in (Role.PLACE, Role.TIME, Role.PERSON) for each in spans[end : end + 1])
+        if is_limit and span.role is Role.FRAME and span.part is Part.MAIN and re.fullmatch(r"not|w\w+n't", span.lower):
+            spans[at : end + 1] = [replace(each, part=Part.NOT) for each in spans[at : end + 1]]
+    return spans
 
 
 def _with_dates_whole(spans: list[Span]) -> list[Span]:

@@ -38,6 +38,7 @@ from pretrained.text.words import with_digits
 _SIDES = (Part.A, Part.B)
 _OF_ONE_THING = LOOKING | {Output.WHEN, Output.WHERE, Output.WHO, Output.DETAIL, Output.GAP, Output.LENGTH}
 TO_SEE = re.compile(r"\b(show|see|find|pull|open|display|bring|get)\b")
+_APART = re.compile(r"\b(\d{1,3}|a) (day|week|month|year)s? (?:before|after|later|earlier|prior)")
 _REACHES = {r"just|right|immediately|straight|shortly|soon": timedelta(days=1), r"week": timedelta(days=7)}
 
 
@@ -125,10 +126,12 @@ class Planner:
         if part is Part.DURING:
             units["week"] = Unit.WEEK
         unit = next((unit for pattern, unit in units.items() if re.search(rf"\b({pattern})s?\b", said)), None)
-        steps = re.search(r"\b(\d{1,3}) (day|month|year)s", with_digits(" ".join(words.words).lower()))
-        unit = Unit(steps[2]) if steps else unit
+        steps = 1
+        if apart := _APART.search(with_digits(" ".join(words.words).lower())):
+            steps = int(apart[1]) if apart[1].isdigit() else 1
+            unit, steps = (Unit.DAY, 7 * steps) if apart[2] == "week" else (Unit(apart[2]), steps)
         reach = next((reach for pattern, reach in _REACHES.items() if re.search(rf"\b({pattern})\b", said)), None)
-        filters: list[Filter] = [Beside(part.value, anchor, unit, reach, int(steps[1]) if steps else 1)]  # type: ignore[arg-type]
+        filters: list[Filter] = [Beside(part.value, anchor, unit, reach, steps)]  # type: ignore[arg-type]
         if part is Part.DURING and _asks_for_others(main):
             filters.append(Not(Beside("during", anchor, Unit.PHOTO)))
         return filters

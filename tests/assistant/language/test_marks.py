@@ -46,6 +46,34 @@ def read(tmp_path_factory):
             "when | I am sure that we once stopped by [see a lake] and watched [extra swans] for ages. When was that?",
             "when · subject: swans (with lake)",
         ),
+        (
+            "where | We saw [see a whale] in [time 2018]. Where did we go {after after that}?",
+            "where · after: the photos of “whale” from 2018 · pick: nearest",
+        ),
+        (
+            "where | We saw [see a whale], where did we go [rank next]?",
+            "where · after: the photos of “whale” · pick: nearest",
+        ),
+        (
+            "where | We were in [place Paris]. Where were we [time two days] later?",
+            "where · after: the photos in Paris, by 2 days",
+        ),
+        (
+            "where | We were in [place Paris]. Where were we [time a week earlier]?",
+            "where · before: the photos in Paris, by 7 days",
+        ),
+        (
+            "show | Find examples of when I was [see drinking tea] when I was not at [place home], if you have any",
+            "show · subject: drinking tea · without: home",
+        ),
+        (
+            "read | [ask What year did I order] [see the lobster]?",
+            "when · subject: lobster · asks: What year did I order the lobster?",
+        ),
+        (
+            "look | In the photo of [see the lake], what were the swans doing?",
+            "look · subject: lake · asks: what were the swans doing?",
+        ),
     ],
 )
 def test_reads(read, markup, reading):
