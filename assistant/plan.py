@@ -1,7 +1,7 @@
 """What a question asks for. Filters find photos, picks narrow them, and the output says what to tell of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from enum import StrEnum, auto
 from typing import Literal, TypeVar
@@ -102,6 +102,7 @@ class Shows:
     phrase: str
     extras: tuple[str, ...] = ()
     is_recalled: bool = False  # from a story, so it need not hold word for word
+    told: str = field(default="", compare=False)  # the whole message, where it says more of the photo than the phrase
 
 
 @dataclass(frozen=True)

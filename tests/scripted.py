@@ -95,6 +95,9 @@ class ScriptedModels(Encoder):
     def look_closer(self, phrase, photo):
         return CLOSER.get((phrase, photo.paths[0].name))
 
+    def is_seen(self, phrase, photo):
+        return self._odds(phrase, photo) > 0
+
     def moments(self, phrase, videos):
         return {}
 

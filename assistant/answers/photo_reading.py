@@ -24,7 +24,7 @@ from assistant.search.writing import Writing
 from assistant.toolbox import Toolbox
 from pretrained.lazy_image import WHOLE, Box, part_of, placed_in
 from pretrained.ocr import Line
-from pretrained.text.english import gist
+from pretrained.text.english import gist, is_common
 
 COUNTS_WEIGHED = 6
 _NOT_THERE = ("no", "none", "nothing")
@@ -77,7 +77,7 @@ class PhotoReading:
         guesses = self._consult(plan, photo, rejected)
         if plan.output is Output.TALLY:
             return guesses
-        if guesses and re.search(r"\d", guesses[0].answer):  # it would be made up
+        if guesses and _needs_writing(guesses[0].answer, plan.asked):
             return _fresh(self._written(plan, photo), rejected)
         # "What is it holding?" was wrongly put.
         if guesses and rejected is None and bare(guesses[0].answer).partition(" ")[0] in _NOT_THERE:
@@ -151,6 +151,12 @@ class PhotoReading:
         options = list(dict.fromkeys([*list(detected)[:COUNTS_WEIGHED], "1", "2", "3", "4"]))
         guesses = self._consult(replace(plan, filters=()), photo, rejected, options)
         return ranked({guess.answer: guess.score + math.log(detected.get(guess.answer, 0) + 0.01) for guess in guesses})
+
+
+def _needs_writing(answer: str, asked: str) -> bool:
+    """A number or a name from a reader would be made up."""
+    is_name = bool(re.search(r"\b(name|called|brand)\b", asked)) and not any(map(is_common, answer.split()))
+    return is_name or bool(re.search(r"\d", answer))
 
 
 def _fresh(guesses: Sequence[Guess], rejected: Sequence[str] | None) -> list[Guess]:

@@ -10,7 +10,7 @@ from assistant.reader import Exhibit, Reader
 from assistant.wording import MAX_VALUE_WORDS
 from pretrained.lazy_image import LazyImage, around, part_of
 from pretrained.ocr import Line
-from pretrained.text.english import is_ordinary
+from pretrained.text.english import is_common
 from pretrained.text.words import fold
 
 # All scores are log-probabilities, before they are made to add up.
@@ -48,7 +48,7 @@ def _as_seen(text: str, lines: Sequence[Line]) -> str:
     written = [word for line in lines for word in line.text.split()]
     together, words, seen = _unspaced("".join(written)), [], 0
     for word in filter(fold, text.split()):
-        is_plain = fold(word).isalpha() and is_ordinary(word)
+        is_plain = fold(word).isalpha() and is_common(word)
         near = extractOne(
             word, written, scorer=fuzz.ratio, processor=fold, score_cutoff=LIKE_A_WORD if is_plain else SAME_WORDS
         )

@@ -5,6 +5,7 @@ from collections.abc import Set
 from dataclasses import replace
 
 from assistant.language.filters import is_story
+from assistant.language.ranks import read_unit
 from assistant.language.tags import Part, Role, Span, Tagged
 from assistant.language.times import HEDGE
 from assistant.plan import COMPARING, LOOKING, Output, UnclearError
@@ -15,6 +16,7 @@ _OPERATORS = (
 )
 _OF_A_WHOLE = r"all|every|always|entirely"  # these turn a yes or no, and are filler elsewhere
 _OF_A_CHOICE = r"only|same|exactly \w+ times?"  # filler in a search, or in a question to one picture
+_OF_COUNTING = ("distinct", "unique", "separate", "individual", "single", "overall", "combined")
 _IDIOM = re.compile(
     r"\bor not\b|(\bnot|n't) (sure|remember|recall|certain|know|think|find|used to)|\b(do|can|could|did|am|m) not\b|"
     r"\b(ever|there|here) before\b|\bbefore( \W)*$|\b(once|some|any|me|see|show|got) more\b|\bat (least|all)\b|"
@@ -51,6 +53,7 @@ def _left_over(tagged: Tagged, output: Output) -> list[str]:
     takes = {"than", "more", "before", "after"} if output in (*COMPARING, Output.GAP) else set()
     for span in main.having(Role.TIME):
         takes |= {"before", "after"} & set(main.before(span).split()[-2:])
+    takes |= {"share", "proportion"} if main.having(Role.RANK) else set()  # "the largest share" is the most
     takes |= {"same"} if tagged.only(Part.A, Part.DURING).spans else set()
     return [word for word in re.findall(rf"\b(?:{'|'.join(operators)})\b", question) if word not in takes]
 
@@ -58,4 +61,5 @@ def _left_over(tagged: Tagged, output: Output) -> list[str]:
 def _means_something(span: Span, frame_words: Set[str]) -> bool:
     word = span.lower
     is_unknown = span.role is Role.FRAME and span.part is Part.MAIN and frame_words.isdisjoint({word, word.rstrip("s")})
+    is_unknown = is_unknown and not read_unit(word) and word not in _OF_COUNTING
     return is_unknown and word.isalpha() and len(word) > 3 and not word.endswith(("ly", "ed"))

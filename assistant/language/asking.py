@@ -3,11 +3,11 @@
 import re
 
 from assistant.documents.topics import names_a_document
+from assistant.language.clauses import asks_if_ever
 from assistant.language.filters import beside_asking, is_story
-from assistant.language.marks import asks_if_ever
-from assistant.language.ranks import read_unit
+from assistant.language.ranks import is_plural_unit, read_rank, read_unit
 from assistant.language.tags import Role, Span, Tagged
-from assistant.plan import Output
+from assistant.plan import PLACE_UNITS, TIME_UNITS, Output
 from pretrained.text.english import head_noun, is_noun
 
 _PRONOUN = re.compile(r"\b(it|they|them|he|she|that|those)\b(?! (raining|sunny|snowing|dark|cloudy|like))", re.I)
@@ -19,6 +19,12 @@ _SORT = re.compile(r"\b(?:what|which)(?: other| kinds? of| sorts? of| types? of|
 _NO_SORT = re.compile(
     r"colou?rs?|weather|time|number|words?|name|shape|size|else|i[st]|was|are|were|d(o|id|oes)|ha[sd]|have|[iw]e?|s"
 )
+_FROM_FILES = {
+    r"(when|(in )?(what|which) (year|month|season)) did (i|we)\b": Output.WHEN,
+    r"what('s| is| was) the date (on|of) .* (photo|picture|pic|shot)\b": Output.WHEN,
+    r"(in )?(what|which) (country|city|town) (is|was)\b(?!.*\b(named|written|printed|from|made)\b)": Output.WHERE,
+}
+_EACH = re.compile(r"\b(each|every|per)\b")
 _DONE_TO = {r"eat|ate|cook|order|bake|for (dinner|lunch|breakfast|supper)": "food", r"dr[ia]nk": "a drink"}
 
 
@@ -27,9 +33,14 @@ def output_meant(tagged: Tagged, output: Output) -> Output:
     words = " ".join(span.lower for span in tagged.having(Role.ASK))
     if output is Output.WHICH and asks_if_ever(tagged):
         return Output.WHETHER
-    if output in (Output.LOOK, Output.READ) and re.match(r"(in )?(what|which) (year|month|season) did (i|we)\b", words):
-        return Output.WHEN
+    if of_one := _output_of_one(tagged, output):
+        return of_one
     is_of_writing = names_a_document(" ".join(tagged.words))
+    if output in (Output.LOOK, Output.READ) and not is_of_writing:
+        message = " ".join(tagged.words).lower()
+        for pattern, from_files in _FROM_FILES.items():
+            if re.match(pattern, message):
+                return from_files
     if output in (Output.LOOK, Output.READ) and re.match(r"who('s| is| was| are| were)\b", words) and not is_of_writing:
         return Output.WHO
     if output is Output.LOOK and re.search(r"\b(photographed|shot|(?:photo|picture)s? taken) with$", words):
@@ -44,6 +55,28 @@ def output_meant(tagged: Tagged, output: Output) -> Output:
     if output is Output.READ and words and (is_polar and not re.search(r"\b(say|or)\b", " ".join(tagged.words))):
         return Output.CHECK
     return output
+
+
+def _output_of_one(tagged: Tagged, output: Output) -> Output | None:
+    """ "Can you find the day?" wants no photos, and "the top month" or "which comes second?" no table."""
+    units, ranks = tagged.having(Role.UNIT), tagged.having(Role.RANK)
+    unit = read_unit(units[0].text) if units else None
+    if output is Output.SHOW:
+        is_one = not ranks and len(units) == 1 and units[0].lower in ("day", "date", "year", "city", "country")
+        is_one = (
+            is_one
+            and bool(re.search(r"\b(find|tell me) the$", tagged.before(units[0])))
+            and not tagged.after(units[0]).strip("?. ")
+        )
+    else:
+        rank = read_rank(ranks[-1].text) if ranks and unit and output is Output.TABLE else None
+        is_named = (
+            rank and tagged.place_of(units[0]) == tagged.place_of(ranks[-1]) + 1 and not is_plural_unit(units[0].text)
+        )
+        is_one = bool(rank and rank.count == 1 and (rank.start or is_named) and not _EACH.search(tagged.frame()))
+    if not is_one:
+        return None
+    return Output.WHERE if unit in PLACE_UNITS else Output.WHEN if unit in TIME_UNITS else None
 
 
 def asked(tagged: Tagged) -> str:
@@ -61,7 +94,11 @@ def asked(tagged: Tagged) -> str:
     things = [span for span in tagged.having(Role.SEE, Role.EXTRA) if not any(span is each for each in spans)]
     if things:  # "… a boat. What colour was it?" A thing that only says where, as in "by the pond", is not meant
         ranks = {
-            span: (bool(_UNNAMED.search(span.text)), span.role is Role.SEE or not _WHERE.search(tagged.before(span)))
+            span: (
+                not _OWNER.match(span.text),
+                bool(_UNNAMED.search(span.text)),
+                span.role is Role.SEE or not _WHERE.search(tagged.before(span)),
+            )
             for span in things
         }
         meant = _shortened(max(things[::-1] if is_story(tagged) else things, key=ranks.__getitem__).text)

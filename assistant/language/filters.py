@@ -30,7 +30,7 @@ from assistant.plan import (
     With,
 )
 from assistant.search.names import Names
-from pretrained.text.english import is_noun, words_of
+from pretrained.text.english import head_noun, is_noun, may_be_noun, words_of
 from pretrained.text.words import fold
 
 RECOLLECTION_WORDS = 14  # a longer message tells a story, whose details may be off
@@ -107,6 +107,8 @@ class FilterReader:
                 return self._time(span, tagged)
             case Role.PLACE:
                 return [self._place(span, tagged)]
+            case Role.PERSON if span.lower in ("us", "we"):
+                return []  # whoever was there
             case Role.PERSON if Names(self.library).is_unnamed_pet(span.text):
                 return [Shows(text.removesuffix("'s"))]
             case Role.PERSON if Names(self.library).birthday_in(_with_next(span, tagged)):
@@ -232,6 +234,8 @@ def _as_recollection(filters: list[Filter], tagged: Tagged) -> list[Filter]:
     main = min(seen, key=lambda each: [each.phrase not in phrases for phrases in preferred])
     extras = [*(each.phrase for each in seen if each is not main), *extras]
     others = [each for each in filters if not isinstance(each, Shows)]
+    if extras or is_story(tagged) or tagged.intent in LOOKING:
+        main = replace(main, told=Span(tuple(tagged.words)).text)
     if not is_story(tagged):
         if tagged.intent in (
             *LOOKING,
@@ -255,7 +259,7 @@ def _as_recollection(filters: list[Filter], tagged: Tagged) -> list[Filter]:
 
 
 def _is_a_thing(phrase: str) -> bool:
-    return any(map(is_noun, words_of(phrase)))
+    return any(map(is_noun, words_of(phrase))) or (may_be_noun(head_noun(phrase)) and " " in phrase)
 
 
 def _last_sentence(tagged: Tagged) -> Tagged:

@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from assistant.language.marks import with_descriptions, with_links_applied
+from assistant.language.clauses import with_links_applied
+from assistant.language.marks import with_descriptions
 from assistant.language.planner import Planner
 from assistant.language.ranks import ORDINALS
 from assistant.language.references import Turn, those

@@ -34,16 +34,17 @@ from assistant.search.found import OCCASION_GAP, Found
 from assistant.search.groups import Grouping
 from assistant.search.membership import MAX_CHECKS, SURE, Effort, Membership, Sifted
 from assistant.search.names import is_called
+from assistant.search.recollection import Recollection
 from assistant.search.writing import Writing
 from assistant.wording import say_days, say_filters
-from pretrained.text.english import content_words, head_noun, is_ordinary
+from pretrained.text.english import content_words, holds_a_name, is_ordinary
 
 HEDGE = 2.0  # what a hedged limit adds to the rank of the photos within it
-OWN_DETAIL, EVENT_DETAIL = 0.3, 0.3  # weights of a remembered detail, in the photo itself and elsewhere in its event
 AS_GOOD = 2.0  # in rank: with details to go by, only matches this near the best are the one remembered
 CLEARLY_WRITTEN = 1.5  # log-odds
 LIKELY_TO_HOLD_TEXT, READ_ON_DEMAND, MOST_DOCUMENTS = 200, 4, 30  # photos
 _OF_ONE = LOOKING | {Output.WHEN, Output.WHERE, Output.WHETHER, Output.LENGTH, Output.GAP, Output.DETAIL}
+_RECALLING = _OF_ONE - {Output.WHETHER} | {Output.SHOW}
 
 
 class PhotoFinder:
@@ -51,6 +52,7 @@ class PhotoFinder:
         self.grouping = grouping
         self._library = grouping.library
         self._membership = membership
+        self._recollection = Recollection(self._library, membership.subject_odds)
         self._writing = writing
 
     def find(self, plan: Plan, rejections: int = 0, checks: int = MAX_CHECKS) -> Found:
@@ -112,9 +114,7 @@ class PhotoFinder:
         filters = [Perhaps(each) if is_seen and isinstance(each, Whereabouts) else each for each in plan.filters]
         hedges = [each.filter for each in filters if isinstance(each, Perhaps)]
         hedged = [self._narrowed(found, each, effort, {}).ids for each in hedges]
-        favour: dict[int, float] = defaultdict(float)
-        for id in (id for ids in hedged if is_seen for id in ids):
-            favour[id] += HEDGE
+        favour = _added(*(dict.fromkeys(ids, HEDGE) for ids in hedged if is_seen))
         firm = sorted((each for each in filters if not isinstance(each, Perhaps)), key=_cost)
         for each in firm:
             is_last = each is firm[-1]
@@ -178,29 +178,29 @@ class PhotoFinder:
         )
 
     def _showing(self, found: Found, shows: Shows, effort: Effort, favour: Mapping[int, float]) -> Found:
-        """The details of a recollection are scored apart, and an event's photos speak for each other."""
-        favour = defaultdict(float, favour)
-        events = self._library.facet("event", found.ids) if shows.extras else {}
-        recalled: dict[int, float] = defaultdict(float)
-        for extra in shows.extras:
-            glances = self._membership.subject_odds.glance(extra, found.ids, -2 * SURE, effort.screenshots)
-            support = {id: min(odds, SURE) + 2 * SURE for id, odds in glances.items()}
-            for id in (id for id, odds in glances.items() if odds > 0):
-                recalled[id] += glances[id]
-            by_event = {events.get(id, -id): support[id] for id in sorted(support, key=support.__getitem__)}
-            for id in (id for id in found.ids if events.get(id, -id) in by_event):
-                favour[id] += OWN_DETAIL * support.get(id, 0) + EVENT_DETAIL * by_event[events.get(id, -id)]
-        effort = replace(effort, is_lenient=shows.is_recalled)
-        hint = max(recalled, key=recalled.__getitem__) if recalled and shows.is_recalled else None
-        seen = _judged(found, shows.phrase, self._membership.sift(shows.phrase, found.ids, effort, favour, hint))
-        if not seen.ids and shows.is_recalled and (head := head_noun(shows.phrase)) != shows.phrase.lower():
-            alike = found.keeping(list(self._membership.subject_odds.glance(shows.phrase, found.ids, -SURE)))
-            if (loosely := self._showing(alike, Shows(head, (shows.phrase, *shows.extras)), effort, {})).ids:
-                return replace(loosely, notes=(*loosely.notes, f"I'm not sure that it shows “{shows.phrase}”."))
-        if shows.extras and seen.ids:
-            best = max(seen.ranks[id] for id in seen.ids)
-            return seen.keeping([id for id in seen.ids if seen.ranks[id] >= best - 2 * AS_GOOD])
+        is_of_one = found.plan.output in _OF_ONE
+        suited = self._suited(found, shows, effort)
+        details = self._recollection.support(shows, found.ids, effort.screenshots)
+        favour = _added(favour, details, suited if is_of_one else {})
+        effort = replace(effort, is_lenient=shows.is_recalled and not holds_a_name(shows.phrase))
+        sifted = self._membership.sift(shows.phrase, found.ids, effort, favour)
+        best = max(suited, key=(favour if is_of_one else suited).__getitem__, default=0)
+        if best and sifted.odds.get(best, 0) <= 0 and (odds := self._recollection.odds(shows, best)):
+            odds_of, ranks = sifted.odds | {best: odds}, sifted.ranks | {best: favour[best]}
+            sifted = replace(sifted, odds=odds_of, ranks=ranks, unchecked=sifted.unchecked - {best})
+        seen = _judged(found, shows.phrase, sifted)
+        if (shows.extras or (shows.is_recalled and is_of_one)) and seen.ids:
+            highest = max(seen.ranks[id] for id in seen.ids)
+            return seen.keeping([id for id in seen.ids if seen.ranks[id] >= highest - 2 * AS_GOOD])
         return seen
+
+    def _suited(self, found: Found, shows: Shows, effort: Effort) -> dict[int, float]:
+        """How well the whole message suits the likeliest photos, if it is after one of them."""
+        if not shows.told or found.plan.picks or found.plan.output not in _RECALLING:
+            return {}
+        screenshots = set() if effort.screenshots else self._library.of_kind("screenshot")
+        barred = self._membership.denied(shows.phrase) | screenshots
+        return self._recollection.favour(shows, [id for id in found.ids if id not in barred])
 
     def _at_occasion(self, found: Found, occasion: Occasion, effort: Effort) -> Found:
         """A photo that shows the occasion speaks for every photo of its event."""
@@ -307,6 +307,13 @@ def _cost(each: Filter) -> int:
     if isinstance(each, Not):
         return 3 * bool(_cost(each.filter))
     return {Occasion: 1, Shows: 2}.get(type(each), 0)
+
+
+def _added(*favours: Mapping[int, float]) -> dict[int, float]:
+    total: dict[int, float] = defaultdict(float)
+    for id, amount in (pair for favour in favours for pair in favour.items()):
+        total[id] += amount
+    return total
 
 
 def _judged(found: Found, phrase: str, sifted: Sifted) -> Found:

@@ -58,13 +58,9 @@ class Membership:
         among: Sequence[int],
         effort: Effort,
         favour: Mapping[int, float] = {},
-        hint: int | None = None,
     ) -> Sifted:
-        """`among` is in time order. `favour` raises a photo's rank and its turn to be checked, but not its odds.
-
-        The rest of a recollection points at the photo `hint`, in which the thing may be too small for a glance.
-        """
-        denied = self._denied(phrase)
+        """`among` is in time order. `favour` raises a photo's rank and its turn to be checked, but not its odds."""
+        denied = self.denied(phrase)
         allowed = [id for id in among if id not in denied] if denied else among
         glances = self.subject_odds.glance(phrase, allowed, HOPELESS - effort.thorough, effort.screenshots)
         ids = list(filter(glances.__contains__, allowed))
@@ -74,7 +70,7 @@ class Membership:
                 break
             case.note(at, self.check(phrase, ids[at], glances[ids[at]]))
         sifted = case.verdict(effort)
-        if allowed and (closer := self._looked_closer(phrase, allowed, sifted, effort, hint)):
+        if allowed and (closer := self._looked_closer(phrase, allowed, sifted, effort)):
             ranks = {id: odds + favour.get(id, 0) for id, odds in closer.items()}
             unchecked = sifted.unchecked.difference(closer)
             sifted = Sifted(sifted.odds | closer, sifted.ranks | ranks, unchecked, sifted.is_estimate)
@@ -89,9 +85,7 @@ class Membership:
             odds = self._checked.remember(phrase, dict)[photo.digest] = self.subject_odds.check(phrase, photo, glance)
         return odds
 
-    def _looked_closer(
-        self, phrase: str, among: Sequence[int], sifted: Sifted, effort: Effort, hint: int | None
-    ) -> dict[int, float]:
+    def _looked_closer(self, phrase: str, among: Sequence[int], sifted: Sifted, effort: Effort) -> dict[int, float]:
         hidden = set() if effort.screenshots else self._library.of_kind("screenshot")
         among, likeliest = [id for id in among if id not in hidden], self.subject_odds.likeliest
         checked = sorted(sifted.odds.keys() - sifted.unchecked, key=lambda id: -sifted.odds[id])
@@ -101,7 +95,6 @@ class Membership:
         ids = ids[:LAST_RESORTS]
         if max(sifted.odds.values(), default=0) <= 0:
             ids += [*likeliest(phrase, among, LAST_RESORTS), *likeliest(head_noun(phrase), among, 1)]
-        ids += [hint] if hint in among and sifted.odds.get(hint, 0) <= 0 else []
         better = {}
         for photo in self._library.photos(list(dict.fromkeys(ids))):
             odds = self.subject_odds.look_closer(phrase, photo)
@@ -118,7 +111,7 @@ class Membership:
             sifted.ranks[photo.id] += shift / 2
         return sifted
 
-    def _denied(self, phrase: str) -> set[int]:
+    def denied(self, phrase: str) -> set[int]:
         """The photos of which the user has said that they don't show it."""
         corrections = self._library.corrections.all("not_subject")
         return {id for each in corrections if gist(each.value) == gist(phrase) for id in each.photo_ids}

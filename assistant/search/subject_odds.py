@@ -25,7 +25,7 @@ from assistant.toolbox import Toolbox
 from pretrained.blip import Blip
 from pretrained.lazy_image import crop
 from pretrained.smolvlm import SmolVLM
-from pretrained.text.english import content_words, head_noun, is_ordinary
+from pretrained.text.english import content_words, head_noun, holds_a_name, is_ordinary
 from pretrained.text.words import fold
 
 # Some photos score high for any phrase. Their mean score for these is taken off, in part.
@@ -42,6 +42,7 @@ NAMED = 4.0  # the least odds of a photo whose owner wrote the phrase on it
 RELATED_TEXT = 0.6  # cosine from which a caption or title counts as a paraphrase
 HINT = 1.5  # for a paraphrase, or for the words within a longer tag
 WRITTEN_IN_PHOTO = -1.0  # a sign that says "oysters" shows no oysters, but is worth a check
+NAME_DOUBT = 2.0  # BLIP calls any red car a Ferrari, so a name rests on the glance, which must then be clear
 ONLY_MENTIONED = -2.0  # the models read a recipe's “bananas”, and take that for seeing some
 _LABELS: tuple[Field, ...] = ("caption", "keywords", "people", "album", "event_name")
 FIRST_BATCH = 1536  # nearest photos; a second search for more costs far more than a longer list
@@ -90,13 +91,21 @@ class SubjectOdds:
             return ONLY_MENTIONED
         if photo.kind == "video" and not photo.available:
             return glance  # only its first frame has a thumbnail
+        if holds_a_name(phrase):
+            return glance - NAME_DOUBT
         (photo,) = self._in_focus(phrase, [photo])
         return self._weighed("check", self.check_signs(phrase, photo, glance))
 
     def look_closer(self, phrase: str, photo: Photo) -> float | None:
         """For a small thing, which the whole photo's vector hardly holds. None if BLIP does not see it either."""
-        signs = {} if _only_mentions(photo, phrase) else self.closer_signs(phrase, self._in_focus(phrase, [photo])[0])
+        if _only_mentions(photo, phrase) or holds_a_name(phrase):
+            return None
+        signs = self.closer_signs(phrase, self._in_focus(phrase, [photo])[0])
         return self._weighed("closer", signs) if signs else None
+
+    def is_seen(self, phrase: str, photo: Photo) -> bool:
+        """BLIP's word alone."""
+        return self._ask(self._toolbox.blip, phrase, self._in_focus(phrase, [photo])[0]) > 0
 
     def look_again(self, phrase: str, photos: Sequence[Photo]) -> list[float]:
         """How far a second reader and the scene graphs move each photo's odds."""

@@ -16,7 +16,7 @@ from assistant.search.membership import HOPELESS, LAST_RESORTS, OPEN
 from assistant.search.subject_odds import WEIGHTS as WEIGHTS
 from assistant.search.subject_odds import SubjectOdds
 from assistant.training.job import Job
-from assistant.training.regression import Choice, regress
+from assistant.training.regression import fit_odds, odds_by
 
 SUBJECTS = Path(__file__).parent / "data" / "subjects"
 GLANCED, CHECKED = 20, 6  # photos for each phrase, the likeliest first
@@ -43,12 +43,12 @@ def train(job: Job) -> dict[str, float]:
     """The folder holds albums/one and albums/two. Each stage is fitted on what the one before leaves to it."""
     pairs = [pair for file in sorted(SUBJECTS.glob("*.jsonl")) for pair in _pairs(job, file)]
     weights = {"glance": _fit(pairs, [pair.signs for pair in pairs])}
-    glances = [(pair, _odds(weights["glance"], pair.signs)) for pair in pairs]
+    glances = [(pair, odds_by(weights["glance"], pair.signs)) for pair in pairs]
     glances = [(pair, odds) for pair, odds in glances if pair.rank < (CHECKED if odds > HOPELESS else LAST_RESORTS)]
     pairs = [pair for pair, _ in glances]
     signs = [pair.odds.check_signs(pair.phrase, pair.photo, odds) for pair, odds in job.counted("Checks", glances)]
     weights["check"] = _fit(pairs, signs)
-    checks = [(pair, _odds(weights["check"], each)) for pair, each in zip(pairs, signs, strict=True)]
+    checks = [(pair, odds_by(weights["check"], each)) for pair, each in zip(pairs, signs, strict=True)]
 
     doubtful = [pair for pair, odds in checks if IN_DOUBT[0] < odds < IN_DOUBT[1]]
     closer = [(pair, pair.odds.closer_signs(pair.phrase, pair.photo)) for pair in job.counted("Closer looks", doubtful)]
@@ -67,11 +67,16 @@ def train(job: Job) -> dict[str, float]:
     }
 
 
+def indexed_album(job: Job, name: str) -> tuple[Assistant, Path]:
+    folder = (job.folder / "albums" / name).resolve()
+    assistant = Assistant.open(job.cache.folder.with_name(f"album-{name}"))
+    assistant.index(folder)
+    return assistant, folder
+
+
 def _pairs(job: Job, file: Path) -> Iterator[_Pair]:
     """By photo, so that each is encoded once."""
-    folder = (job.folder / "albums" / file.stem).resolve()
-    assistant = Assistant.open(job.cache.folder.with_name(f"album-{file.stem}"))
-    assistant.index(folder)
+    assistant, folder = indexed_album(job, file.stem)
     ids, pairs = assistant.library.select(), []
     photos = {photo.id: photo for photo in assistant.library.photos(ids)}
     for line in read_text(file).splitlines():
@@ -88,10 +93,4 @@ def _pairs(job: Job, file: Path) -> Iterator[_Pair]:
 
 
 def _fit(pairs: Sequence[_Pair], signs: Sequence[dict[str, float]]) -> dict[str, float]:
-    rows = (np.array([[*each.values(), 1], np.zeros(len(each) + 1)]) for each in signs)
-    choices = [Choice(row, np.array([pair.is_shown, not pair.is_shown])) for row, pair in zip(rows, pairs, strict=True)]
-    return dict(zip([*signs[0], "bias"], regress(choices, least=None).round(2).tolist(), strict=True))
-
-
-def _odds(weights: dict[str, float], signs: dict[str, float]) -> float:
-    return sum(weights[name] * value for name, value in signs.items()) + weights["bias"]
+    return fit_odds(signs, [pair.is_shown for pair in pairs])

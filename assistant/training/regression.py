@@ -36,3 +36,14 @@ def regress(choices: Sequence[Choice], least: float | None = 0.0, penalty: float
         return of_all - of_right + penalty * weights @ weights / 2, (chances - wanted) @ scores + penalty * weights
 
     return minimize(loss, np.zeros(len(spread)), jac=True, bounds=[(least, None)] * len(spread)).x / spread
+
+
+def fit_odds(signs: Sequence[dict[str, float]], truths: Sequence[bool]) -> dict[str, float]:
+    """For a yes or no: a weight for each sign, and a bias."""
+    rows = (np.array([[*each.values(), 1], np.zeros(len(each) + 1)]) for each in signs)
+    choices = [Choice(row, np.array([truth, not truth])) for row, truth in zip(rows, truths, strict=True)]
+    return dict(zip([*signs[0], "bias"], regress(choices, least=None).round(2).tolist(), strict=True))
+
+
+def odds_by(weights: dict[str, float], signs: dict[str, float]) -> float:
+    return sum(weights[name] * value for name, value in signs.items()) + weights["bias"]

@@ -32,6 +32,17 @@ def is_ordinary(word: str) -> bool:
     return fold(word) in dictionary()
 
 
+def is_common(word: str) -> bool:
+    """Stricter than the spelling dictionary, which also holds names."""
+    return fold(word) in FUNCTION_WORDS or bool(getAllLemmas(fold(word)))
+
+
+def holds_a_name(phrase: str) -> bool:
+    """A short phrase such as "yellow Ferrari" or "Eiffel Tower"."""
+    words = phrase.split()
+    return len(words) <= 3 and any(word[0].isupper() and word.isalpha() and not is_common(word) for word in words)
+
+
 def words_of(text: str) -> list[str]:
     """In lower case, and without endings such as 's."""
     return re.findall(r"(?<!['’\w])[^\W_]+", text.lower())
@@ -73,6 +84,11 @@ def plural(name: str) -> str:
 
 def is_plural(name: str) -> bool:
     return singular(name) != name or name.endswith(PAIRS)
+
+
+def may_be_noun(word: str) -> bool:
+    """Also "animal" and "light", which can describe as well."""
+    return is_noun(word) or "NOUN" in getAllLemmas(word)
 
 
 def is_noun(word: str) -> bool:

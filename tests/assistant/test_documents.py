@@ -26,6 +26,7 @@ LINES = [Line("OLD", (0.1, 0.1, 0.3, 0.2)), Line("HARBOUR", (0.1, 0.21, 0.4, 0.3
         (("Old harbor.", -2.0), ("Old harbr.", -2.5), LINES, "OLD HARBOUR"),
         (("Odd arbor.", -2.0), ("Old Harbour.", -0.1), LINES, "Old Harbour"),
         (("Pier 39.", -0.1), None, LINES, "OLD HARBOUR"),
+        (("Old Trafford.", -0.1), ("Old Trafford.", -0.1), LINES, "OLD HARBOUR"),
     ],
 )
 def test_the_reader_and_ocr_check_each_other(whole, close_up, lines, best):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pretrained.text.english import content_words, head_noun, plural, singular, with_article, with_ing
+from pretrained.text.english import content_words, head_noun, holds_a_name, plural, singular, with_article, with_ing
 
 
 @pytest.mark.parametrize(
@@ -14,6 +14,11 @@ def test_number(one, many):
 
 def test_content_words_leave_out_grammar():
     assert content_words("What’s on the children's plates?") == {"child", "plate"}
+
+
+def test_a_capital_alone_makes_no_name():
+    assert all(map(holds_a_name, ["yellow Ferrari", "Eiffel Tower"]))
+    assert not any(map(holds_a_name, ["Red Car", "yellow car", "plantains"]))
 
 
 def test_forms():

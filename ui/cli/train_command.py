@@ -18,6 +18,7 @@ class Network(StrEnum):
     MATCHER = auto()
     FUSION = auto()
     MEMBERSHIP = auto()
+    RECOLLECTION = auto()
     COUNTING = auto()
     READING = auto()
     PHRASES = auto()

@@ -74,6 +74,27 @@ def read(tmp_path_factory):
             "look | In the photo of [see the lake], what were the swans doing?",
             "look · subject: lake · asks: what were the swans doing?",
         ),
+        (
+            "length | how long were we in [place Peru], counting the [rank first] and the [rank last] [unit day]?",
+            "length · place: Peru",
+        ),
+        (
+            "where | where did the [event trip] to [place Peru] end?",
+            "where · place: Peru · pick: last place · answer in: town",
+        ),
+        (
+            "look | [ask what was the last animal] I photographed?",
+            "look · subject: animal · pick: last · asks: what was the animal?",
+        ),
+        ("show | We saw [see a fox], can you find the [unit day]?", "when · subject: fox · answer in: day"),
+        ("table | what was my [rank busiest] [unit month]?", "when · pick: busiest month · answer in: month"),
+        ("look | [ask what country was] [see the fox] in?", "where · subject: fox · asks: what country was the fox?"),
+        ("count | how many distinct [unit countries] have I been to?", "count · answer in: country"),
+        ("show | photos of [person us] in [place Peru]", "show · place: Peru"),
+        (
+            "where | which [unit country] has the [rank largest] share of my photos?",
+            "where · pick: largest · answer in: country",
+        ),
     ],
 )
 def test_reads(read, markup, reading):
@@ -82,4 +103,4 @@ def test_reads(read, markup, reading):
 
 def test_sides_where_nothing_is_compared_stop_the_answer(read):
     with pytest.raises(UnclearError):
-        read("length | how long was the [place Peru] [event trip], counting {b the [rank last] day}")
+        read("length | how long was the [place Peru] [event trip] {b with the [rank last] day}")
