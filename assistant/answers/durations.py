@@ -73,7 +73,8 @@ def _elapsed(start: datetime, end: datetime, unit: Unit | None) -> tuple[str, st
     elif unit in (Unit.MONTH, Unit.YEAR):
         number = apart.years if unit is Unit.YEAR else 12 * apart.years + apart.months
     else:
-        longer = f" ({plural(apart.years, 'year')} and {plural(apart.months, 'month')})" * bool(apart.years)
+        months = f" and {plural(apart.months, 'month')}" * bool(apart.months)
+        longer = f" ({plural(apart.years, 'year')}{months})" * bool(apart.years)
         return str(days), plural(days, "day") + longer
     exactly = f" ({plural(days, 'day')})" * (unit not in (Unit.HOUR, Unit.MINUTE))
     return str(number), plural(number, str(unit)) + exactly

@@ -3,7 +3,22 @@
 from collections.abc import Iterator
 
 from assistant.answer import Answer
-from assistant.plan import Among, At, Beside, During, Filter, Has, Occasion, Output, Perhaps, Plan, Says, Shows, With
+from assistant.plan import (
+    Among,
+    At,
+    Beside,
+    During,
+    Filter,
+    Has,
+    Occasion,
+    Output,
+    Perhaps,
+    Plan,
+    Says,
+    Shows,
+    Unit,
+    With,
+)
 from assistant.search.finder import PhotoFinder
 from assistant.search.found import Found
 from assistant.wording import say_filters, say_photo
@@ -20,6 +35,8 @@ def nothing(found: Found, finder: PhotoFinder) -> Answer:
     if found.ids:
         wanted = " of the ".join(pick.label for pick in reversed(plan.picks))
         text = f"I found photos{say_filters(plan.filters)}, but nothing in them gives “{wanted}”."
+        if any(pick.unit is Unit.PERSON for pick in plan.picks) and not found.groups(Unit.PERSON):
+            text = "I have no names for anyone there. You can name people in the People tab, or say “this is Anna”."
         return Answer(text, near=found.photos(found.best_first()[:MOST_NEAR]), claim=NOTHING)
     if plan.has(Says) and found.grouping.library.unread(1):
         text += " among those whose text I have read so far"

@@ -30,7 +30,7 @@ COUNTS_WEIGHED = 6
 _NOT_THERE = ("no", "none", "nothing")
 _NO_ANSWER = re.compile(r"no|none|nothing|yes|maybe|unknown|not sure|(i )?(can|don) ?' ?t \w+")
 _OF_WRITING = re.compile(
-    r"\b(say|said|writ\w+|print\w+|words?|letters?|text|name\w*|called|title|brand|make|number|how|"
+    r"\b(say|said|writ\w+|print\w+|words?|letters?|text|name\w*|called|title|brand|make|number|how|when|"
     r"password|code|price|total|cost)\b",
     re.IGNORECASE,
 )
@@ -75,8 +75,8 @@ class PhotoReading:
         if plan.output is Output.TALLY and plan.thing:
             return self._count(plan, photo, rejected)
         guesses = self._consult(plan, photo, rejected)
-        if plan.output is Output.TALLY:
-            return guesses
+        if plan.output is Output.TALLY:  # "how many were there?", of the very things that were found
+            return _fresh(guesses, ["0"])
         if guesses and _needs_writing(guesses[0].answer, plan.asked):
             return _fresh(self._written(plan, photo), rejected)
         # "What is it holding?" was wrongly put.

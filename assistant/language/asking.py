@@ -21,6 +21,7 @@ _NO_SORT = re.compile(
 )
 _FROM_FILES = {
     r"(when|(in )?(what|which) (year|month|season)) did (i|we)\b": Output.WHEN,
+    r"when\b.* (from|taken)\W*$": Output.WHEN,
     r"what('s| is| was) the date (on|of) .* (photo|picture|pic|shot)\b": Output.WHEN,
     r"(in )?(what|which) (country|city|town) (is|was)\b(?!.*\b(named|written|printed|from|made)\b)": Output.WHERE,
 }
@@ -116,7 +117,8 @@ def _one_question(spans: list[Span]) -> list[Span]:
 def _shortened(phrase: str) -> str:
     """Up to the noun that it is about."""
     noun = unnamed[0] if (unnamed := re.search(r"\banimals?\b", phrase)) else head_noun(phrase)
-    return f"the {noun}" if len(phrase.split()) > 4 and f"{noun} of " not in phrase else phrase
+    is_long = len(phrase.split()) > 4 or re.search(rf"\b{re.escape(noun)} \w+ing$", phrase)  # "what were cows eating?"
+    return f"the {noun}" if is_long and f"{noun} of " not in phrase else phrase
 
 
 def sought_by(question: str) -> str:

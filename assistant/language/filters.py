@@ -47,7 +47,7 @@ _WHEREABOUTS = {
 _PLAIN_TRIP = re.compile(
     rf"((two|three|both|separate|different|family|little|big|short|long|whole|road) )?({TRAVEL})s?"
 )
-_AMOUNT = re.compile(r"count|total|number|length|distance|fotos", re.IGNORECASE)
+_AMOUNT = re.compile(r"count|total|number|share|proportion|length|distance|fotos", re.IGNORECASE)
 _SEEING = re.compile(
     r"\b(s(aw|ee|een|eeing)|watch\w*|spott?\w*|photograph\w*|(photos?|pictures?|shots?) of)( an?| the| some)?$"
 )

@@ -90,6 +90,15 @@ def read(tmp_path_factory):
         ("table | what was my [rank busiest] [unit month]?", "when · pick: busiest month · answer in: month"),
         ("look | [ask what country was] [see the fox] in?", "where · subject: fox · asks: what country was the fox?"),
         ("count | how many distinct [unit countries] have I been to?", "count · answer in: country"),
+        (
+            "where | which [unit country] has the [rank largest] [by share] of my [by photos]?",
+            "where · pick: largest · answer in: country",
+        ),
+        ("read | [ask when's] [see the fox] [ask from]", "when · subject: fox · asks: when's the fox from?"),
+        (
+            "look | We stopped by [see a hill] as it was all covered in [extra animals grazing]. [ask What were they]?",
+            "look · subject: hill (with animals grazing) · asks: What were the animals?",
+        ),
         ("show | photos of [person us] in [place Peru]", "show · place: Peru"),
         (
             "where | which [unit country] has the [rank largest] share of my photos?",
