@@ -45,7 +45,7 @@ class SmolVLM(Pretrained):
             likelihood = torch.cat(found.logits).float().log_softmax(-1).amax(-1).sum().item()
             return processor.decode(found.sequences[0], skip_special_tokens=True).strip(), likelihood
 
-    def likelihoods(self, picture: LazyImage, prompt: str, replies: Sequence[str]) -> list[list[float]]:
+    def likelihoods(self, picture: LazyImage | None, prompt: str, replies: Sequence[str]) -> list[list[float]]:
         """For each reply, the log-probability of each of its tokens.
 
         All go through the network in one row, behind one copy of the prompt, masked from each other.
@@ -74,10 +74,12 @@ class SmolVLM(Pretrained):
         (yes,), (no,) = self.likelihoods(picture, f"{question}\nAnswer yes or no.", ["Yes", "No"])
         return torch.tensor(yes - no).sigmoid().item()
 
-    def _turn(self, picture: LazyImage, prompt: str) -> torch.Tensor:
+    def _turn(self, picture: LazyImage | None, prompt: str) -> torch.Tensor:
         """The embedded conversation up to the reply, (tokens, 960)."""
-        image = self._images.remember(picture.digest, lambda: self._encode(picture))
-        opening = [self._markup(USER + IMAGE_START), image, self._markup(IMAGE_END)]
+        opening = [self._markup(USER)]
+        if picture:
+            image = self._images.remember(picture.digest, lambda: self._encode(picture))
+            opening = [self._markup(USER + IMAGE_START), image, self._markup(IMAGE_END)]
         return torch.cat([*opening, self._embed(self._tokens(prompt)[-PROMPT_TOKENS:]), self._markup(ASSISTANT)])
 
     def _encode(self, picture: LazyImage) -> torch.Tensor:

@@ -59,7 +59,7 @@ class ColourVlm:
         return f"{self._look(picture).title()} wall.", -0.5
 
     def likelihoods(self, picture, question, answers):
-        colour = self._look(picture)
+        colour = self._look(picture) if picture else ""
         choices = {f"Answer: {letter}": text for letter, text in re.findall(r"^([A-Z])\. (.*)", question, re.MULTILINE)}
         return [[-0.1 if colour in choices.get(answer, answer).lower() else -5.0] for answer in answers]
 

@@ -49,7 +49,7 @@ class PhotoReading:
         self._writing = writing
         self._panel = Panel.for_chat(toolbox).led_by(lead) if lead else Panel.for_chat(toolbox)
         self._lead = lead
-        extraction = Extraction(toolbox.extractor, toolbox.minilm)
+        extraction = Extraction(toolbox.extractor, toolbox.minilm, toolbox.smolvlm)
         self._pages = Pages(
             extraction,
             lambda picture: toolbox.ocr.read(picture.load()),

@@ -23,7 +23,7 @@ from pretrained.text.words import NUMBERS, fold
 
 MISREAD = 0.35  # how often the right photo gets a wrong answer
 CREDIBLE, WEAK = 0.02, 0.1  # chances, of which a first rejection leaves at most MISREAD
-UNSURE, SURELY_READ = 0.4, 0.6
+UNSURE, SURELY_READ, CLEARLY_READ = 0.4, 0.6, 0.85
 ASKED_WEIGHT = 0.5  # of the asking words, beside the subject, in choosing the photo
 PHOTOS_TRIED = 3
 
@@ -45,11 +45,13 @@ class VisualAnswers:
             yield answer
 
     def sure_reading(self, found: Found) -> Answer | None:
-        (photo,) = found.photos(found.best_first()[:1])
-        for guess in self.reading.read(found.plan, photo)[:1]:
-            if math.exp(guess.score) >= SURELY_READ:
-                answer = _answer(found.plan, guess, photo)
-                return replace(answer, text=f"Going by what is written in a photo: {answer.text}")
+        """A page that is less likely the one meant must answer more clearly."""
+        for photo in found.photos(found.best_first()):
+            least = SURELY_READ if found.odds[photo.id] > 0 else CLEARLY_READ
+            for guess in self.reading.read(found.plan, photo)[:1]:
+                if math.exp(guess.score) >= least:
+                    answer = _answer(found.plan, guess, photo)
+                    return replace(answer, text=f"Going by what is written in a photo: {answer.text}")
         return None
 
     def second_look(self, found: Found, rejected: Sequence[Answer]) -> Iterator[Answer]:
@@ -100,7 +102,7 @@ def _wanted(plan: Plan) -> str:
 def _answer(plan: Plan, guess: Guess, photo: Photo) -> Answer:
     value = shortened(guess.answer)
 
-    said = f"“{value}”" if plan.output is Output.READ else value  # a password keeps its case
+    said = f"“{value}”" if plan.output is Output.READ and guess.clues else value  # a password keeps its case
     if plan.output is Output.TALLY and plan.thing and value.isdigit():
         said = f"there {'is' if value == '1' else 'are'} {_say_number(int(value), plan.thing)}"
     said += ", I think" * (math.exp(guess.score) < UNSURE)

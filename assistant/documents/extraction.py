@@ -1,6 +1,7 @@
 """Picks the words of a page that answer a question. Nothing can be picked that OCR did not see.
 
 Each run of words is scored by an extractive reader, by the labels around it, and by its shape for what is asked.
+The likeliest are then read again.
 """
 
 import functools
@@ -15,16 +16,18 @@ import numpy as np
 from scipy.special import softmax
 
 from assistant.documents.layout import Cell, laid_out
+from assistant.documents.rereading import reread
 from assistant.documents.topics import nouns_of, support
 from assistant.readers.words import keywords
 from pretrained.extractor import Extractor
 from pretrained.minilm import MiniLM
 from pretrained.ocr import Line
+from pretrained.smolvlm import SmolVLM
 from pretrained.text.english import is_ordinary
 from pretrained.text.words import fold
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "reading.json"
-MOST_WORDS, MOST_LINES = 7, 150
+MOST_WORDS, MOST_LINES, SHORTLIST = 7, 150, 10
 SAME_MEANING = 0.6  # cosine
 _WANTED = {
     "money": r"how much|cost|price|pay|paid|spen[dt]|total|fee|fare|bill|balance|owe|charge",
@@ -90,6 +93,16 @@ class Run:
     def text(self) -> str:
         return self.cell.line.text[self.start : self.end].strip(' ,.:;()"“”')
 
+    @property
+    def span(self) -> tuple[int, int]:
+        """In the page's text."""
+        start = self.cell.start + self.cell.line.text.index(self.text, self.start)
+        return start, start + len(self.text)
+
+
+Features = dict[str, float]
+Described = tuple[list[Run], list[Features]]  # after the runs' features come those of there being no answer
+
 
 def can_answer(text: str, question: str) -> bool:
     needs = (need for asking, need in _NEEDS.items() if re.search(rf"\b({asking})\b", fold(question)))
@@ -101,20 +114,25 @@ def fitted(part: str) -> dict[str, float]:
     return json.loads(WEIGHTS.read_bytes())[part]
 
 
+def scored(weights: Features, candidates: Sequence[Features]) -> np.ndarray:
+    return np.array([sum(weights.get(name, 0) * value for name, value in each.items()) for each in candidates])
+
+
 @dataclass(frozen=True)
 class Extraction:
     extractor: Extractor
     minilm: MiniLM
+    smolvlm: SmolVLM
 
     def findings(self, question: str, lines: Sequence[Line]) -> list[Finding]:
         """The best first. Runs that overlap are one finding. The chance that is left is that of no answer."""
-        (runs, features), weights = self.described(question, lines), fitted("answers")
-        chances = softmax([sum(weights.get(name, 0) * value for name, value in each.items()) for each in features])
+        runs, features = self.shortlisted(question, lines, self.described(question, lines), fitted("answers"))
+        chances = softmax(scored(fitted("rereading"), features))
         item = " ".join(map("".join, _ITEM.findall(fold(question))))
         page = "\n".join(line.text for line in lines)
         lacks_item = min(support(_asked_nouns(item), page, self.minilm), default=1) < SAME_MEANING
         found: dict[Run, float] = {}
-        for at in (at for at in np.argsort(-chances[:-1])[:12] if not features[at]["cannot answer"]):
+        for at in np.argsort(-chances[:-1]):
             if lacks_item and self._is_for_another(_sides(runs[at])["before"], question):
                 continue
             same = next((other for other in found if _is_same(runs[at], other)), runs[at])
@@ -124,13 +142,22 @@ class Extraction:
             key=lambda f: -f.chance,
         )
 
+    def shortlisted(self, question: str, lines: Sequence[Line], described: Described, weights: Features) -> Described:
+        """The likeliest runs, each with its score so far and a second opinion."""
+        (runs, features), scores = described, scored(weights, described[1])
+        best = [at for at in np.argsort(-scores[:-1]) if not features[at]["cannot answer"]][:SHORTLIST]
+        page, spans = laid_out(lines[:MOST_LINES])[0], [runs[at].span for at in best]
+        opinions = reread(self.smolvlm, question, page, spans) if best else [{}]
+        return [runs[at] for at in best], [
+            {"first": scores[at], **opinion} for at, opinion in zip([*best, -1], opinions, strict=True)
+        ]
+
     def _is_for_another(self, label: str, question: str) -> bool:
         """The lasagne's price is not the wine's. A sum is everything's, and an abbreviation may mean anything."""
         own = [noun for noun in _asked_nouns(label) if is_ordinary(noun) and len(noun) > 4]
         return bool(own) and not _SUM.search(fold(label)) and max(support(own, question, self.minilm)) < SAME_MEANING
 
-    def described(self, question: str, lines: Sequence[Line]) -> tuple[list[Run], list[dict[str, float]]]:
-        """The runs with their features, and last the features of there being no answer."""
+    def described(self, question: str, lines: Sequence[Line]) -> Described:
         text, cells = laid_out(lines[:MOST_LINES])
         runs = [run for cell in cells for run in _runs(cell) if run.text]
         marks, asked = self.extractor.marks(question, text), keywords(question)

@@ -6,6 +6,7 @@ from PIL import Image
 from assistant.documents.extraction import Extraction, can_answer
 from assistant.documents.layout import laid_out
 from assistant.documents.pages import Pages
+from assistant.documents.rereading import MOST_CHARACTERS, reread
 from assistant.documents.signs import readings
 from assistant.documents.topics import is_about
 from assistant.reader import Guess
@@ -14,6 +15,8 @@ from pretrained.extractor import Extractor
 from pretrained.lazy_image import LazyImage
 from pretrained.minilm import MiniLM
 from pretrained.ocr import Line
+from pretrained.smolvlm import SmolVLM
+from tests.scripted import READINGS
 
 PICTURE = LazyImage("street", lambda: Image.new("RGB", (100, 100)))
 LINES = [Line("OLD", (0.1, 0.1, 0.3, 0.2)), Line("HARBOUR", (0.1, 0.21, 0.4, 0.3)), Line("Exit", (0.8, 0.8, 0.9, 0.84))]
@@ -101,6 +104,27 @@ def test_what_no_photo_shows_may_be_written_in_one(scripted, monkeypatch, messag
     assert scripted.chat()(message).value == value
 
 
+@pytest.mark.parametrize(
+    ("odds", "chance", "value"), [(1, 0.7, "red"), (-3, 0.7, None), (-3, 0.95, "red"), (-8, 0.95, None)]
+)
+def test_a_less_likely_page_must_answer_more_clearly(scripted, monkeypatch, odds, chance, value):
+    (fox,) = (photo.id for photo in scripted.library.photos(scripted.library.select()) if "fox" in photo.paths[0].name)
+    monkeypatch.setitem(READINGS, "fox.jpg", {"red": chance, "orange": 1 - chance})
+    monkeypatch.setattr(Writing, "_having", lambda self, word: {fox})
+    monkeypatch.setattr(Writing, "odds", lambda self, said, among: {fox: odds})
+    assert scripted.chat()("where | where was [see the lecture]?").value == value
+
+
+def test_a_long_page_is_cut_to_the_words_around_the_candidates():
+    prompts, page = [], "filler " * 500 + "Total: 7.30. " + "filler " * 500
+    smolvlm = SimpleNamespace(
+        likelihoods=lambda picture, prompt, replies: prompts.append((prompt, replies)) or [[-1.0]]
+    )
+    reread(smolvlm, "How much?", page, [(3507, 3511)])
+    ((prompt, replies),) = prompts
+    assert replies == ["7.30."] and "Total: 7.30" in prompt and len(prompt) < MOST_CHARACTERS
+
+
 @pytest.mark.models
 @pytest.mark.parametrize(
     ("page", "its_own", "another"),
@@ -116,7 +140,7 @@ def test_the_only_page_is_not_therefore_the_one_asked_about(page, its_own, anoth
 
 @pytest.fixture(scope="module")
 def pages():
-    return Pages(Extraction(Extractor(), MiniLM()), None, None)
+    return Pages(Extraction(Extractor(), MiniLM(), SmolVLM()), None, None)
 
 
 @pytest.mark.models
