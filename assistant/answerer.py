@@ -60,7 +60,7 @@ class Answerer:
 
     def surely_read(self, plan: Plan) -> Answer | None:
         """Only if one photo's text is likely what the question is about, and clearly answers it."""
-        found = self.finder.by_writing(plan)
+        found = self.finder.find(plan) if plan.has(Among) else self.finder.by_writing(plan)
         answer = self.visual.sure_reading(found) if found.ids else None
         return answer and self._annotated(answer, found)
 

@@ -10,7 +10,9 @@ from albums.photo import Photo, at_moments, ids_of, moments_of
 from assistant import teaching
 from assistant.answer import Answer
 from assistant.answerer import Answerer, OnFound
+from assistant.answers.facts import NO_PLACE
 from assistant.answers.nothing import EMPTY_VALUES
+from assistant.documents.pages import asks_for_a_name
 from assistant.language.positions import face_at
 from assistant.language.references import Turn, those
 from assistant.language.tags import Act
@@ -58,7 +60,7 @@ class Conversation:
         is_of_the_screen = last and self._last and self._last is not last and self._last.plan.has(Among)
         if self._pending or is_of_the_screen:
             return answer
-        return on_any_device(lambda: self._from_writing(message, answer.value is not None)) or answer
+        return on_any_device(lambda: self._from_writing(message, answer)) or answer
 
     def ask(self, plan: Plan) -> Answer:
         return self._surely(lambda: self._ask(Ask(plan)))
@@ -184,11 +186,14 @@ class Conversation:
             return answer
         return replace(answer, text=f"{answer.text}\n{self._second_question(ask.also)}")
 
-    def _from_writing(self, message: str, is_answered: bool) -> Answer | None:
+    def _from_writing(self, message: str, given: Answer) -> Answer | None:
         """No photo shows "the notary", but a door plate may give the number."""
         with suppress(UnclearError):
-            plan = self._understanding.as_written(message, is_answered)
-            if plan and (answer := self._answerer.surely_read(plan)):
+            if not (plan := self._understanding.as_written(message, given.value is not None)):
+                return None
+            if given.claim == NO_PLACE and asks_for_a_name(message):  # the sign in the photo may name the place
+                plan = replace(plan, filters=(those(given.near),))
+            if answer := self._answerer.surely_read(plan):
                 return self._begin(Turn(plan, answer, ()))
         return None
 

@@ -14,6 +14,7 @@ from pretrained.text.english import gist
 
 CLOSE_RANK = 1.5  # a match this near the best one may speak for it
 MOST_LISTED = 60
+NO_PLACE = "no place"
 _BORROWED = "That photo has no position of its own: the place is from others taken around the same time."
 
 
@@ -62,7 +63,7 @@ def where(found: Found) -> Iterator[Answer]:
         text = f"I found the photo{f', taken {say_photo(photo)}' if photo.taken else ''}, but it has no location."
         text += f" It is tagged {listed(photo.keywords[:3])}." if photo.keywords else ""
         text += f" A weaker match is from {groups[0].key}." if groups else ""
-        yield Answer(text, near=(photo,), claim="no place")
+        yield Answer(text, near=(photo,), claim=NO_PLACE)
     for at, group in enumerate(groups, 1):
         photos, days = found.photos(group.ids), found.grouping.span(group.ids)
         spots = [word for word in photos[0].keywords if plan.thing and gist(plan.thing) < gist(word)]

@@ -150,7 +150,9 @@ class PhotoReading:
         detected = {str(number): chance for number, chance in counts}
         options = list(dict.fromkeys([*list(detected)[:COUNTS_WEIGHED], "1", "2", "3", "4"]))
         guesses = self._consult(replace(plan, filters=()), photo, rejected, options)
-        return ranked({guess.answer: guess.score + math.log(detected.get(guess.answer, 0) + 0.01) for guess in guesses})
+        clues = {each.answer: tuple(c for c in each.clues if str(len(c.boxes)) == each.answer) for each in guesses}
+        weighed = ranked({each.answer: each.score + math.log(detected.get(each.answer, 0) + 0.01) for each in guesses})
+        return [replace(each, clues=clues[each.answer]) for each in weighed]  # only sentences that box as many
 
 
 def _needs_writing(answer: str, asked: str) -> bool:

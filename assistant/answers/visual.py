@@ -47,7 +47,7 @@ class VisualAnswers:
     def sure_reading(self, found: Found) -> Answer | None:
         """A page that is less likely the one meant must answer more clearly."""
         for photo in found.photos(found.best_first()):
-            least = SURELY_READ if found.odds[photo.id] > 0 else CLEARLY_READ
+            least = SURELY_READ if found.odds.get(photo.id, SURE) > 0 else CLEARLY_READ
             for guess in self.reading.read(found.plan, photo)[:1]:
                 if math.exp(guess.score) >= least:
                     answer = _answer(found.plan, guess, photo)

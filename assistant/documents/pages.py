@@ -28,6 +28,13 @@ def asks_for_all(question: str) -> bool:
     return bool(_ALL_OF_IT.search(fold(question)) and not _ONE_FACT.search(fold(question)))
 
 
+def asks_for_a_name(question: str) -> bool:
+    """ "Which shop was the sign for?", but not "where was the sign?"."""
+    return bool(
+        re.search(r"\b(what|which)\b", fold(question)) and re.search(r"\b(signs?|called|name)\b", fold(question))
+    )
+
+
 def transcript(lines: Sequence[Line]) -> str:
     return " / ".join(" ".join(line.text for line in row) for row in rows_of(lines))
 

@@ -232,7 +232,7 @@ def _as_recollection(filters: list[Filter], tagged: Tagged) -> list[Filter]:
         seen.reverse()
     preferred = (asked_about, [each.phrase for each in seen if _is_a_thing(each.phrase)], sighted, marked)
     main = min(seen, key=lambda each: [each.phrase not in phrases for phrases in preferred])
-    extras = [*(each.phrase for each in seen if each is not main), *extras]
+    extras = [phrase for phrase in (*(each.phrase for each in seen), *extras) if phrase != main.phrase]
     others = [each for each in filters if not isinstance(each, Shows)]
     if extras or is_story(tagged) or tagged.intent in LOOKING:
         main = replace(main, told=Span(tuple(tagged.words)).text)

@@ -115,6 +115,15 @@ def test_a_less_likely_page_must_answer_more_clearly(scripted, monkeypatch, odds
     assert scripted.chat()("where | where was [see the lecture]?").value == value
 
 
+@pytest.mark.parametrize(
+    ("message", "value"),
+    [("where | what was [see the boat] shed called?", "Pier"), ("where | where was [see the boat]?", None)],
+)
+def test_a_sign_may_name_the_place_of_a_photo_that_has_none(scripted, monkeypatch, message, value):
+    monkeypatch.setitem(READINGS, "scan.jpg", {"Pier": 0.9})
+    assert scripted.chat()(message).value == value
+
+
 def test_a_long_page_is_cut_to_the_words_around_the_candidates():
     prompts, page = [], "filler " * 500 + "Total: 7.30. " + "filler " * 500
     smolvlm = SimpleNamespace(
