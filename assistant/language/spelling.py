@@ -6,11 +6,13 @@ from collections.abc import Callable, Container
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
-from pretrained.text.english import dictionary, is_ordinary
+from pretrained.text.english import dictionary, is_common, is_ordinary
 from pretrained.text.words import fold
 
 MIN_LETTERS = 4  # shorter words are one slip away from too many others
 MIN_USES = 300  # in the dictionary's corpus: a slip is mended only into a word that people do use
+_OPENERS = ("when", "where", "what", "which", "who", "how")
+_VERBS = ("did", "do", "does", "is", "was")
 
 
 def mend(word: str, names: set[str], is_in_use: Callable[[str], bool], common: Container[str] = ()) -> str:
@@ -30,6 +32,18 @@ def mend(word: str, names: set[str], is_in_use: Callable[[str], bool], common: C
         return max(meant, key=lambda other: (uses[other], other))
     name = extractOne(plain, sorted(names), scorer=OSA.distance, score_cutoff=1)
     return name[0].title() if name else word
+
+
+def mend_opener(word: str, following: str) -> str:
+    """A question's first word is too short to mend alone: "wen did", "were was", "hw many", but not "Wat Pho"."""
+    typed, following = word.lower(), following.lower()
+    if typed in _OPENERS or not (following in _VERBS or (is_common(following) and not is_common(typed))):
+        return word
+    shortened = {each: {each[:at] + each[at + 1 :] for at in range(1, len(each))} for each in _OPENERS}
+    meant = [
+        each for each in _OPENERS if typed in shortened[each] or (typed[0], sorted(typed)) == (each[0], sorted(each))
+    ]
+    return meant[0] if len(meant) == 1 else word
 
 
 def _is_slip(typed: str, meant: str) -> bool:

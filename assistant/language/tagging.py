@@ -8,7 +8,7 @@ from typing import Protocol
 
 from albums.library import Library
 from albums.places.locations import is_known_place
-from assistant.language.spelling import mend
+from assistant.language.spelling import mend, mend_opener
 from assistant.language.tagger import Message
 from assistant.language.tags import Act, Role, Span, Tagged, split_words
 from pretrained.text.english import is_ordinary
@@ -53,6 +53,8 @@ class Tagging:
         return not keyword.isupper() and all([span.role for span in spans] == [Role.PERSON] for spans in readings)
 
     def _mended(self, words: list[str], names: set[str]) -> list[str]:
+        if words[1:] and fold(words[0]) not in names:
+            words = [mend_opener(*words[:2]), *words[1:]]
         kept = in_names(words, lambda name: name in names or is_known_place(name))
         mended = functools.partial(mend, names=names, is_in_use=self._is_written, common=self.tagger.frame_words)
         return [word if keep else mended(word) for word, keep in zip(words, kept, strict=True)]
