@@ -62,4 +62,4 @@ def _means_something(span: Span, frame_words: Set[str]) -> bool:
     word = span.lower
     is_unknown = span.role is Role.FRAME and span.part is Part.MAIN and frame_words.isdisjoint({word, word.rstrip("s")})
     is_unknown = is_unknown and not read_unit(word) and word not in _OF_COUNTING
-    return is_unknown and word.isalpha() and len(word) > 3 and not word.endswith(("ly", "ed"))
+    return is_unknown and word.isalpha() and (len(word) > 3 or not word.isascii()) and not word.endswith(("ly", "ed"))

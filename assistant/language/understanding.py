@@ -157,7 +157,8 @@ def _as_meant(tagged: Tagged, message: str, last: Turn | None) -> Tagged:
     if intent in (Act.INSTEAD, Act.NARROW) and not last:
         return replace(tagged, intent=Output.SHOW)
     is_unsure = tagged.chance < SMALL_TALK or intent is Act.FOREIGN
-    if intent in _SMALL_TALK and len(words) == 1 and is_unsure and (len(words[0]) > 3 or not words[0].isascii()):
+    is_unread = intent in _SMALL_TALK or not (message.isascii() or tagged.having(*_FINDING))
+    if is_unread and len(words) == 1 and is_unsure and (len(words[0]) > 3 or not words[0].isascii()):
         return Tagged(Output.SHOW, (Span(tuple(words), Role.SEE),))
     if intent is Act.REMARK and not last and tagged.having(Role.SEE, Role.EXTRA, Role.EVENT):  # it remarks on nothing
         return replace(tagged, intent=Output.SHOW)

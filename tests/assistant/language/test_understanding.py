@@ -75,6 +75,11 @@ def test_what_needs_no_photos(understanding, message, reply):
     assert isinstance(meaning, Chat) and reply in meaning.reply
 
 
+@pytest.mark.parametrize("message", ["桜", "photos of 桜"])
+def test_one_character_can_be_a_word(understanding, message):
+    assert understanding.read(message).plan.subject == "桜"
+
+
 def test_a_question_may_point_at_its_own_preamble(understanding):
     message = (
         "Putting together a little book about the Peru trip, and I need to plan the pages. How many photos from there?"
