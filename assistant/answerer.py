@@ -17,6 +17,7 @@ from assistant.exhibits import exhibit_of, reasons_from
 from assistant.plan import LOOKING, Among, During, Order, Output, Pick, Plan, UnclearError, Unit
 from assistant.search.finder import PhotoFinder
 from assistant.search.found import Found
+from assistant.search.membership import SURE
 from assistant.second_look.top_five import TopFive
 from assistant.wording import plural, reading_of, say_filters
 
@@ -58,10 +59,15 @@ class Answerer:
             yield self._annotated(answer, found)
         yield self._annotated(nothing(found, self.finder), found)
 
-    def surely_read(self, plan: Plan) -> Answer | None:
-        """Only if one photo's text is likely what the question is about, and clearly answers it."""
-        found = self.finder.find(plan) if plan.has(Among) else self.finder.by_writing(plan)
-        answer = self.visual.sure_reading(found) if found.ids else None
+    def surely_read(self, plan: Plan, given: Answer) -> Answer | None:
+        """Only if a page is what the question is about, and answers it. It takes more to overrule an answer given."""
+        is_of_text = given.plan is not None and given.plan.output is Output.READ
+        least = LONG_SHOT if given.value is None else 0 if is_of_text else SURE
+        needs_echo = not is_of_text or given.value is not None
+        found = self.finder.find(plan) if plan.has(Among) else self.finder.by_writing(plan, least, needs_echo)
+        if is_of_text and given.value and found.best_first()[:1] == [photo.id for photo in given.photos]:
+            return None
+        answer = self.visual.sure_reading(found, may_lean=given.value is None or is_of_text)
         return answer and self._annotated(answer, found)
 
     def second_look(

@@ -189,11 +189,11 @@ class Conversation:
     def _from_writing(self, message: str, given: Answer) -> Answer | None:
         """No photo shows "the notary", but a door plate may give the number."""
         with suppress(UnclearError):
-            if not (plan := self._understanding.as_written(message, given.value is not None)):
+            if not (plan := self._understanding.as_written(message, given.plan if given.value else None)):
                 return None
             if given.claim == NO_PLACE and asks_for_a_name(message):  # the sign in the photo may name the place
                 plan = replace(plan, filters=(those(given.near),))
-            if answer := self._answerer.surely_read(plan):
+            if answer := self._answerer.surely_read(plan, given):
                 return self._begin(Turn(plan, answer, ()))
         return None
 

@@ -156,9 +156,9 @@ class PhotoReading:
 
 
 def _needs_writing(answer: str, asked: str) -> bool:
-    """A number or a name from a reader would be made up."""
+    """A number, a date or a name from a reader would be made up."""
     is_name = bool(re.search(r"\b(name|called|brand)\b", asked)) and not any(map(is_common, answer.split()))
-    return is_name or bool(re.search(r"\d", answer))
+    return is_name or bool(re.search(r"\d", answer) or re.match(r"(?i)wh(at|ich) (day|date)\b", asked))
 
 
 def _fresh(guesses: Sequence[Guess], rejected: Sequence[str] | None) -> list[Guess]:

@@ -23,7 +23,8 @@ from pretrained.text.words import NUMBERS, fold
 
 MISREAD = 0.35  # how often the right photo gets a wrong answer
 CREDIBLE, WEAK = 0.02, 0.1  # chances, of which a first rejection leaves at most MISREAD
-UNSURE, SURELY_READ, CLEARLY_READ = 0.4, 0.6, 0.85
+UNSURE = 0.4
+SURELY_READ, PAGE_WEIGHT = 0.4, 0.35  # log-odds of the words, and how far those of their page count beside them
 ASKED_WEIGHT = 0.5  # of the asking words, beside the subject, in choosing the photo
 PHOTOS_TRIED = 3
 
@@ -44,10 +45,10 @@ class VisualAnswers:
                 answer = replace(answer, text=f"{answer.text}\nAll that I can read there: {everything}")
             yield answer
 
-    def sure_reading(self, found: Found) -> Answer | None:
-        """A page that is less likely the one meant must answer more clearly."""
+    def sure_reading(self, found: Found, may_lean: bool) -> Answer | None:
+        """A page that is less likely the one meant must answer more clearly. A likely one may answer less so."""
         for photo in found.photos(found.best_first()):
-            least = SURELY_READ if found.odds.get(photo.id, SURE) > 0 else CLEARLY_READ
+            least = expit(SURELY_READ - PAGE_WEIGHT * min(found.odds.get(photo.id, 0), SURE * may_lean))
             for guess in self.reading.read(found.plan, photo)[:1]:
                 if math.exp(guess.score) >= least:
                     answer = _answer(found.plan, guess, photo)

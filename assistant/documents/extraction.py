@@ -30,7 +30,7 @@ WEIGHTS = Path(__file__).parents[1] / "weights" / "reading.json"
 MOST_WORDS, MOST_LINES, SHORTLIST = 7, 150, 10
 SAME_MEANING = 0.6  # cosine
 _WANTED = {
-    "money": r"how much|cost|price|pay|paid|spen[dt]|total|fee|fare|bill|balance|owe|charge",
+    "money": r"how much|cost|price|pay|paid|spen[dt]|total|fee|fare|bill|balance|owe|charge|c[ao]me to",
     "time": r"what time|when|until|till|opens?|closes?|how long",
     "clock": r"what time|time",
     "person": r"who|whose|speaker|author",
@@ -104,6 +104,10 @@ Features = dict[str, float]
 Described = tuple[list[Run], list[Features]]  # after the runs' features come those of there being no answer
 
 
+def kinds_wanted(question: str) -> list[str]:
+    return [name for name, pattern in _WANTED.items() if re.search(rf"\b({pattern})\b", fold(question))]
+
+
 def can_answer(text: str, question: str) -> bool:
     needs = (need for asking, need in _NEEDS.items() if re.search(rf"\b({asking})\b", fold(question)))
     return all(re.search(need, text.lower()) for need in needs)
@@ -164,7 +168,7 @@ class Extraction:
         labels = list({_lettered(side) for run in runs for side in _sides(run).values()} - {""})
         vectors = self.minilm.embed_texts([question, *labels])
         closeness = dict(zip(labels, (vectors[1:] @ vectors[0]).tolist(), strict=True))
-        wanted = [name for name, pattern in _WANTED.items() if re.search(rf"\b({pattern})\b", fold(question))]
+        wanted = kinds_wanted(question)
         heading = keywords(cells[0].line.text)  # it names the document, and so tells no line from another
         usual, features = float(np.median([cell.line.height for cell in cells])), []
         largest = max((_number(run.text) for run in runs if re.search(_SHAPES["amount"], run.text.lower())), default=0)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz
 
 from assistant.documents import signs
-from assistant.documents.extraction import Extraction, can_answer
+from assistant.documents.extraction import Extraction, can_answer, kinds_wanted
 from assistant.documents.layout import rows_of
 from assistant.reader import Clue, Guess, Reader, ranked
 from pretrained.lazy_image import LazyImage
@@ -17,7 +17,9 @@ from pretrained.text.words import fold
 
 DOCUMENT_LINES = 6
 CREDIBLE, SURE = 0.25, 0.6  # chances
-_ALL_OF_IT = re.compile(r"\b(says?|said|reads?|written|words?|text|wording|printed)\b")
+_ALL_OF_IT = re.compile(
+    r"\b(says?|said|reads?|written|wording|printed|(words?|text)(?= (on|in|of|i[st]|was|are|were|that)\b|$))\b"
+)
 _ONE_FACT = re.compile(
     r"\b(how|when|where|who|which|what (?!(does|did|do|is|was|were|are|s|words?|text)\b)\w+)\b|about"
 )
@@ -31,7 +33,7 @@ def asks_for_all(question: str) -> bool:
 def asks_for_a_name(question: str) -> bool:
     """ "Which shop was the sign for?", but not "where was the sign?"."""
     return bool(
-        re.search(r"\b(what|which)\b", fold(question)) and re.search(r"\b(signs?|called|name)\b", fold(question))
+        re.search(r"\b(whats?|which)\b", fold(question)) and re.search(r"\b(signs?|called|name)\b", fold(question))
     )
 
 
@@ -48,9 +50,8 @@ class Pages:
     def read(self, asked: str, said: str, picture: LazyImage, lines: Sequence[Line]) -> list[Guess]:
         """`said` is the whole message, of which `asked` is the question."""
         found = self.facts(said, lines) if not asks_for_all(asked) else []
-        if (found and found[0].score > math.log(SURE) and len(lines) > 2) or (
-            len(lines) >= DOCUMENT_LINES and not asks_for_all(asked)
-        ):
+        is_of_a_page = len(lines) >= DOCUMENT_LINES or "money" in kinds_wanted(asked)  # any sign has some number
+        if (found and found[0].score > math.log(SURE) and len(lines) > 2) or (is_of_a_page and not asks_for_all(asked)):
             return found
         guesses = ranked(signs.readings(asked, picture, lines, self.reader, self.ocr))
         fitting = (guess for guess in guesses if asks_for_all(asked) or can_answer(guess.answer, asked))

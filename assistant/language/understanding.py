@@ -20,13 +20,11 @@ from assistant.plan import LOOKING, AnyOf, At, Filter, Occasion, Output, Plan, S
 
 MAX_MESSAGE_CHARACTERS = 500
 WORTH_A_SECOND_LOOK = 0.03  # the chance of the parser's next reading
-UNDERSTOOD, SMALL_TALK = (
-    0.5,
-    0.7,
-)  # the least chances of a question's two best readings, and of a lone word's being no search
-_MAY_BE_WRITTEN = {*LOOKING, Output.WHEN, Output.WHERE, Output.WHO, Output.LENGTH, Output.SHOW, Act.UNKNOWABLE} - {
-    Output.CHECK
-}
+UNDERSTOOD = 0.5  # the least chance of a question's two best readings
+SMALL_TALK = 0.7  # the least chance of a lone word's being no search
+_RIVALLED = {Output.READ, Output.LOOK, Output.LENGTH, Output.GAP}  # a page may know better than a look or a date
+_FROM_FILES = {Output.WHEN, Output.WHERE, Output.WHO, Output.DETAIL, Output.SHOW, Output.THINGS}
+_MAY_BE_WRITTEN = {*_RIVALLED, *_FROM_FILES, Output.TALLY, Act.UNKNOWABLE}
 _FINDING = (Role.SEE, Role.EXTRA, Role.EVENT, Role.TIME, Role.PLACE, Role.PERSON, Role.TEXT, Role.FILE, Role.NAME)
 _POINTS_BACK = re.compile(r"\b((from|of|in) (there|then|them|it|that)|there \?)")
 _RECOLLECTING = re.compile(r"(?:i|we) (?:was|were) (\w+ing\b[^,;]*)", re.IGNORECASE)
@@ -80,12 +78,13 @@ class Understanding:
         number = re.search(r"\d{1,9}", message)
         return Feedback(intent, pointed if intent is Act.DROP else (), int(number[0]) if number else None)
 
-    def as_written(self, message: str, is_answered: bool) -> Plan | None:
-        """The same question put to the text in the photos, for when nothing else answers it.
+    def as_written(self, message: str, answered: Plan | None) -> Plan | None:
+        """The same question put to the text in the photos, unless the plan that `answered` it is beyond doubt.
 
-        "When is the concert?" is put to it in any case: it wants the ticket's date, and not the photo's.
+        "When is the concert?" wants the ticket's date, and not the photo's; "how long was the hike?" may be on a sign.
         """
-        if _OF_A_SIGHTING.search(message) or (is_answered and not _OF_A_SCHEDULE.search(message)):
+        is_open = not answered or _OF_A_SCHEDULE.search(message) or (answered.subject and answered.output in _RIVALLED)
+        if _OF_A_SIGHTING.search(message) or not is_open:
             return None
         if len(message) > MAX_MESSAGE_CHARACTERS or not any(map(str.isalnum, message)):
             return None

@@ -41,7 +41,7 @@ from pretrained.text.english import content_words, holds_a_name, is_ordinary
 
 HEDGE = 2.0  # what a hedged limit adds to the rank of the photos within it
 AS_GOOD = 2.0  # in rank: with details to go by, only matches this near the best are the one remembered
-CLEARLY_WRITTEN, LONG_SHOT = 1.5, -5.0  # log-odds that a page is the one meant
+CLEARLY_WRITTEN = 1.5  # log-odds that a page is the one meant
 LIKELY_TO_HOLD_TEXT, READ_ON_DEMAND, MOST_DOCUMENTS, PAGES_TRIED = 200, 4, 30, 2  # photos
 _OF_ONE = LOOKING | {Output.WHEN, Output.WHERE, Output.WHETHER, Output.LENGTH, Output.GAP, Output.DETAIL}
 _RECALLING = _OF_ONE - {Output.WHETHER} | {Output.SHOW}
@@ -72,14 +72,15 @@ class PhotoFinder:
             found = self._filtered(found.plan, replace(effort, checks=0))
         return replace(found.keeping(set(found.ids) - set(found.unchecked)), is_estimate=True)
 
-    def by_writing(self, plan: Plan) -> Found:
-        """The likeliest pages, by their text. No model loads unless a word of the question is written somewhere."""
+    def by_writing(self, plan: Plan, least: float, needs_echo: bool) -> Found:
+        """The likeliest pages. With `needs_echo`, no model loads unless a word of the question is written somewhere."""
         found = replace(self._filtered(replace(plan, output=Output.SHOW), Effort()), plan=plan)
-        is_echoed = self._writing.echo(plan.said, found.ids)
+        is_echoed = not needs_echo or self._writing.echo(plan.said, found.ids)
         odds = self._writing.odds(plan.said, found.ids) if is_echoed else {}
-        least = max(LONG_SHOT, max(odds.values(), default=0) - AS_GOOD)
+        least = max(least, max(odds.values(), default=0) - AS_GOOD)
         best = [id for id in sorted(odds, key=lambda id: -odds[id])[:PAGES_TRIED] if odds[id] > least]
-        odds = {id: odds[id] for id in best if self._writing.is_about(plan.thing, id)}
+        names = " ".join(filter(str.istitle, plan.thing.split()))
+        odds = {id: odds[id] for id in best if self._writing.is_about(names if odds[id] > SURE else plan.thing, id)}
         return self._at_moments(replace(found.keeping(set(odds)), odds=odds, ranks=odds))
 
     def picked(self, plan: Plan) -> Found:

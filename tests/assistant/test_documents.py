@@ -5,7 +5,7 @@ from PIL import Image
 
 from assistant.documents.extraction import Extraction, can_answer
 from assistant.documents.layout import laid_out
-from assistant.documents.pages import Pages
+from assistant.documents.pages import Pages, asks_for_all
 from assistant.documents.rereading import MOST_CHARACTERS, reread
 from assistant.documents.signs import readings
 from assistant.documents.topics import is_about
@@ -105,7 +105,8 @@ def test_what_no_photo_shows_may_be_written_in_one(scripted, monkeypatch, messag
 
 
 @pytest.mark.parametrize(
-    ("odds", "chance", "value"), [(1, 0.7, "red"), (-3, 0.7, None), (-3, 0.95, "red"), (-8, 0.95, None)]
+    ("odds", "chance", "value"),
+    [(1, 0.7, "red"), (-3, 0.7, None), (-3, 0.95, "red"), (4, 0.55, "red"), (-8, 0.95, None)],
 )
 def test_a_less_likely_page_must_answer_more_clearly(scripted, monkeypatch, odds, chance, value):
     (fox,) = (photo.id for photo in scripted.library.photos(scripted.library.select()) if "fox" in photo.paths[0].name)
@@ -122,6 +123,25 @@ def test_a_less_likely_page_must_answer_more_clearly(scripted, monkeypatch, odds
 def test_a_sign_may_name_the_place_of_a_photo_that_has_none(scripted, monkeypatch, message, value):
     monkeypatch.setitem(READINGS, "scan.jpg", {"Pier": 0.9})
     assert scripted.chat()(message).value == value
+
+
+@pytest.mark.parametrize(
+    ("message", "odds", "value"),
+    [
+        ("length | how long was [event the wedding]?", 5, "red"),
+        ("length | how long was [event the wedding]?", 2, "2"),
+        ("length | how long were we in [place Paris]?", 5, "1"),
+    ],
+)
+def test_only_a_very_likely_page_overrules_an_answer(scripted, monkeypatch, message, odds, value):
+    (fox,) = (photo.id for photo in scripted.library.photos(scripted.library.select()) if "fox" in photo.paths[0].name)
+    monkeypatch.setattr(Writing, "_having", lambda self, word: {fox})
+    monkeypatch.setattr(Writing, "odds", lambda self, said, among: {fox: odds})
+    assert scripted.chat()(message).value == value
+
+
+def test_a_word_limit_is_one_fact():
+    assert asks_for_all("What are the words on the sign?") and not asks_for_all("What's the word limit?")
 
 
 def test_a_long_page_is_cut_to_the_words_around_the_candidates():
