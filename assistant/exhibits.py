@@ -26,5 +26,6 @@ def exhibit_of(library: Library, photo: Photo) -> Exhibit:
 
 def reasons_from(clues: Iterable[Clue], photos: Sequence[Photo], about: str) -> tuple[Reason, ...]:
     """Only the sentences that speak of the answer, or of the thing that was looked for."""
-    bearing = [clue for clue in clues if keywords(about) & keywords(clue.sentence)][:MOST_REASONS]
+    stated = {clue: clue.sentence.rpartition("? ")[2] for clue in clues}  # a description may repeat the question
+    bearing = [clue for clue in stated if keywords(about) & keywords(stated[clue])][:MOST_REASONS]
     return tuple(Reason(photos[clue.exhibit], clue.sentence, clue.boxes) for clue in bearing)

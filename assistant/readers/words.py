@@ -34,4 +34,9 @@ def is_fragment(answer: str) -> bool:
 def restates(answer: str, rejected: str, question: str) -> bool:
     """Whether it says no more than the rejected one, in any order or with the question's words added."""
     asked = keywords(question)
-    return gist(answer) == gist(rejected) or frozenset() != keywords(answer) - asked == keywords(rejected) - asked
+    is_respelt = bare(answer).replace(" ", "") == bare(rejected).replace(" ", "")
+    return (
+        is_respelt
+        or gist(answer) == gist(rejected)
+        or frozenset() != keywords(answer) - asked == keywords(rejected) - asked
+    )
