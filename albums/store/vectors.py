@@ -30,6 +30,13 @@ def _faiss() -> Any:
     return faiss
 
 
+def _models_use_cuda() -> bool:
+    """FAISS would also take a card that is too old or too small, or that the user has ruled out."""
+    from pretrained.runtime.device import device
+
+    return device().type == "cuda"
+
+
 def nearest(queries: np.ndarray, keys: np.ndarray, k: int) -> np.ndarray:
     """For each query, the rows of the `k` keys with the largest products. Among many it is approximate."""
     k = min(k, len(keys))
@@ -126,7 +133,7 @@ class VectorIndex:
             faiss = _faiss()
             half = faiss.ScalarQuantizer.QT_fp16  # what the store holds, so nothing is lost
             self._index = faiss.IndexScalarQuantizer(vectors.shape[1], half, faiss.METRIC_INNER_PRODUCT)
-            if faiss.get_num_gpus():
+            if faiss.get_num_gpus() and _models_use_cuda():
                 self._on_gpu = faiss.index_cpu_to_all_gpus(faiss.IndexFlatIP(vectors.shape[1]), ngpu=1)
         self._index.add_sa_codes(vectors.view(np.uint8))
         if self._on_gpu:

@@ -1,6 +1,7 @@
 import faiss
 import numpy as np
 import pytest
+import torch
 
 from albums import synthetic
 from albums.library import Library
@@ -11,11 +12,12 @@ from tests.albums.making import photo
 VECTORS = np.random.default_rng(0).normal(size=(501, 8)).astype(np.float16).astype(np.float32)
 
 
-@pytest.mark.parametrize("has_gpu", [False, True])
+@pytest.mark.parametrize(("cards", "models_on"), [(0, "cpu"), (1, "cpu"), (1, "cuda")])
 @pytest.mark.parametrize("among", [range(1, 501), range(30, 501), range(26, 51)])
-def test_limits_apply_before_the_ranking(tmp_path, monkeypatch, has_gpu, among):
+def test_limits_apply_before_the_ranking(tmp_path, monkeypatch, cards, models_on, among):
     copies = []
-    monkeypatch.setattr(faiss, "get_num_gpus", lambda: int(has_gpu))
+    monkeypatch.setattr(faiss, "get_num_gpus", lambda: cards)
+    monkeypatch.setattr("pretrained.runtime.device.device", lambda: torch.device(models_on))
     monkeypatch.setattr(
         faiss, "index_cpu_to_all_gpus", lambda index, ngpu: copies.append(index) or index, raising=False
     )
@@ -26,7 +28,7 @@ def test_limits_apply_before_the_ranking(tmp_path, monkeypatch, has_gpu, among):
     found = library.similar("pixels", "pixels", VECTORS[0], list(among), 20)
 
     assert [id for id, _ in found] == sorted(among, key=lambda id: -VECTORS[id] @ VECTORS[0])[:20]
-    assert [copy.ntotal for copy in copies] == [500] * has_gpu
+    assert [copy.ntotal for copy in copies] == [500] * (models_on == "cuda")
     assert library.select(Limits(places=("oslo",))) == list(range(26, 51))
 
 
