@@ -1,3 +1,4 @@
+import html
 import json
 import os
 import subprocess
@@ -61,7 +62,10 @@ def test_forget_empties_the_library_and_keeps_the_files(scripted, lookback):
 
 
 def test_the_command_reference_is_current():
-    """To renew it: typer ui.cli.main utils docs --name lookback --title Commands --output docs/commands.md"""
+    """To renew it: typer ui.cli.main utils docs --name lookback --title Commands --output docs/commands.md
+
+    Then undo the HTML escapes in it.
+    """
     arguments = ["ui.cli.main", "utils", "docs", "--name", "lookback", "--title", "Commands"]
     made = subprocess.check_output([sys.executable, "-m", "typer", *arguments], cwd=ROOT, encoding="utf-8")
-    assert made.strip() == (ROOT / "docs" / "commands.md").read_text(encoding="utf-8").strip()
+    assert html.unescape(made).strip() == (ROOT / "docs" / "commands.md").read_text(encoding="utf-8").strip()
