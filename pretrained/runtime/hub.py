@@ -13,6 +13,7 @@ from pretrained.names import REVISIONS
 
 # Read when the hub's client is imported, so it is set before any function below imports it.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("USE_HUB_KERNELS", "NO")  # or transformers may fetch compiled code whenever a model loads
 
 _SETTINGS = ["*.json", "*.txt", "*.model", "*.jinja"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]

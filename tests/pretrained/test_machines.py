@@ -11,6 +11,7 @@ from pretrained import names
 from pretrained.blip import Blip
 from pretrained.chat.local import LocalChat
 from pretrained.errors import LookbackError, on_any_device
+from pretrained.minilm import MiniLM
 from pretrained.runtime import device as devices
 from pretrained.runtime import hub, int8, model
 from pretrained.runtime.cache import FeatureCache
@@ -112,6 +113,12 @@ def test_the_pinned_revision_is_downloaded(monkeypatch, tmp_path):
     monkeypatch.setattr("huggingface_hub.snapshot_download", download)
     before = hub.with_revision(names.BLIP)
     assert hub.fetch(names.BLIP).name == names.REVISIONS[names.BLIP] and hub.with_revision(names.BLIP) == before
+
+
+@pytest.mark.models
+def test_no_kernel_is_fetched_from_the_hub():
+    with MiniLM().running() as (encoder, _):
+        assert not encoder[0].auto_model.use_kernels
 
 
 def test_a_model_that_needs_torchvision_says_so_before_its_download(monkeypatch, tmp_path):
