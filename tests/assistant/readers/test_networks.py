@@ -22,6 +22,11 @@ ALBUM = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def on_the_cpu(monkeypatch):
+    monkeypatch.setattr("assistant.readers.networks.features.device", lambda: torch.device("cpu"))
+
+
 def judge(network, folder, question, options):
     return network.eval()(Features(colour_toolbox(folder)).batch([Example(question, ALBUM, options)], network.sight))
 
