@@ -90,9 +90,9 @@ def some_of(items: Sequence[T], between: str = ", ", most: int = 3, say: Callabl
 
 
 def bare_list(items: Iterable[str]) -> str:
-    """As many whole items as fit in a value."""
-    kept: list[str] = []
-    for item in items:
+    """As many whole items as fit in a value. Among several, a place has its own name alone."""
+    names, kept = list(items), list[str]()
+    for item in (name.partition(", ")[0] for name in names) if names[1:] else names:
         if kept and len(" ".join([*kept, item]).split()) > MAX_VALUE_WORDS:
             break
         kept.append(item)
@@ -109,7 +109,8 @@ def sentence(text: str) -> str:
 
 def say_filters(filters: Iterable[Filter]) -> str:
     """What follows the word "photos": ' of “bears” in Yosemite in 2015'."""
-    said = "".join(f" {phrase}" for phrase in dict.fromkeys(_said(each)[2] for each in filters))
+    subject_first = sorted(filters, key=lambda each: not isinstance(each, Shows))
+    said = "".join(f" {phrase}" for phrase in dict.fromkeys(_said(each)[2] for each in subject_first))
     first, word, others = said.partition(" with ")
     return first + word + others.replace(" with ", " and ") if "“" not in others else said
 
@@ -143,7 +144,7 @@ def _said(each: Filter) -> tuple[str, str, str]:
         case With(person, alone):
             return "person", person + " alone" * alone, f"with {person}" + " alone" * alone
         case Says(words):
-            return "text", words, f"that say “{words}”"
+            return "text", words, f"saying “{words}”"
         case Has(condition, label):
             name = {"clock": "time", "day_of_year": "dates", "event_name": "event", "trip_name": "trip"}.get(
                 condition.facet, condition.facet
@@ -157,6 +158,8 @@ def _said(each: Filter) -> tuple[str, str, str]:
             if steps > 1:
                 return side, f"{that}, by {steps} {unit}s", f"{steps} {unit}s {side} {that}"
             step = f"the {unit} " if unit and unit != "photo" else ""
+            if side == "during" and step and that == "that":
+                return side, f"that {unit}", f"from that {unit}"
             lead = f"from {step}of" if side == "during" and step else f"{step}{side}"
             return side, f"{step}of {that}" if step else that, f"{lead} {that}"
         case AnyOf(options, link):

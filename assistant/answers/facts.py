@@ -128,8 +128,6 @@ def _listed(found: Found, unit: Unit, lacking: str) -> Answer:
     values = [value for _, value in names]
     if found.plan.output is Output.WHEN and unit is Unit.OCCASION:
         values = [iso(_days(found, group)) for group in groups[:MOST_LISTED]]
-    elif unit in (Unit.TOWN, Unit.REGION) and len(groups) > 1:
-        values = [value.partition(",")[0] for value in values]
     text = some_of([said for said, _ in names] + [""] * len(groups[MOST_LISTED:]), "; ", MOST_LISTED)
     photos = found.grouping.library.photos([found.best_first(group.ids)[0] for group in groups[:MOST_LISTED]])
     return Answer(sentence(text), bare_list(values), tuple(photos), is_ordered=True)

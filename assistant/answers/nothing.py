@@ -34,7 +34,7 @@ def nothing(found: Found, finder: PhotoFinder) -> Answer:
     text = f"I found no photos{say_filters(plan.filters)}"
     if found.ids:
         wanted = " of the ".join(pick.label for pick in reversed(plan.picks))
-        text = f"I found photos{say_filters(plan.filters)}, but nothing in them gives “{wanted}”."
+        text = f"Nothing among the photos{say_filters(plan.filters)} fits “{wanted}”."
         if any(pick.unit is Unit.PERSON for pick in plan.picks) and not found.groups(Unit.PERSON):
             text = "I have no names for anyone there. You can name people in the People tab, or say “this is Anna”."
         return Answer(text, near=found.photos(found.best_first()[:MOST_NEAR]), claim=NOTHING)

@@ -8,7 +8,7 @@ import numpy as np
 
 from assistant.answer import Answer, Table
 from assistant.answers.labels import named, noun_of
-from assistant.plan import TIME_UNITS, During, Filter, Has, Order, Plan, Unit
+from assistant.plan import TIME_UNITS, AnyOf, During, Filter, Has, Order, Plan, Unit
 from assistant.search.found import Found
 from assistant.search.groups import Group
 from assistant.wording import bare_list, plural, say_days, say_filters, say_items, say_photo, sentence
@@ -61,8 +61,10 @@ def _counted_apart(found: Found, photos: int, videos: int) -> Answer:
 
 
 def whether(found: Found) -> Iterator[Answer]:
-    photos = found.photos()
-    yield Answer(f"Yes, {details}." if (details := say_photo(photos[0])) else "Yes.", "yes", photos)
+    photos = found.photos()  # one for each thing that must hold comes first
+    proofs = max((len(each.options) for each in found.plan.every(AnyOf) if each.link != "or"), default=1)
+    details = "; and ".join(filter(None, dict.fromkeys(map(say_photo, photos[:proofs]))))
+    yield Answer(f"Yes, {details}." if details else "Yes.", "yes", photos)
 
 
 def table(found: Found) -> Iterator[Answer]:

@@ -1,6 +1,7 @@
 """Answers that take a look at the photo: what, how many, yes or no, and what is written there."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,9 +17,10 @@ from assistant.plan import Output, Plan, Shows
 from assistant.reader import Guess
 from assistant.search.found import Found
 from assistant.search.membership import SURE
+from assistant.search.sights import captioned, names_of_sort
 from assistant.search.subject_odds import SubjectOdds
 from assistant.wording import say_filters, say_photo, sentence, shortened
-from pretrained.text.english import plural, singular
+from pretrained.text.english import content_words, plural, singular
 from pretrained.text.words import NUMBERS, fold
 
 MISREAD = 0.35  # how often the right photo gets a wrong answer
@@ -27,6 +29,7 @@ UNSURE = 0.4
 SURELY_READ, PAGE_WEIGHT = 0.4, 0.35  # log-odds of the words, and how far those of their page count beside them
 ASKED_WEIGHT = 0.5  # of the asking words, beside the subject, in choosing the photo
 PHOTOS_TRIED = 3
+_WHICH_ONE = re.compile(r"wh(?:at|ich) (?:\w+ of )?(\w+) (?:is|was|are|were)(?: it| this| that| these| those| they)?")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,9 @@ class VisualAnswers:
         photo, guesses = self._first_reading(found)
         if not guesses:
             yield Answer("I found the photo, but I can't make that out in it.", near=(photo,), claim="unreadable")
+        elif _is_empty(found.plan, guesses) and found.odds.get(photo.id, SURE) < SURE:
+            text = f"I can't make out any {found.plan.thing or 'of them'} here. This may not be the photo you mean."
+            yield Answer(text, near=(photo,), claim="unreadable")
         for guess in guesses:
             answer = _answer(found.plan, guess, photo)
             is_whole = found.plan.output is Output.READ and asks_for_all(found.plan.asked)
@@ -80,10 +86,16 @@ class VisualAnswers:
             phrase = found.unchecked.get(photo.id)
             if readings and phrase and self.subject_odds.check(phrase, photo, found.odds[photo.id]) <= 0:
                 continue
-            readings.append((photo, guesses := self.reading.read(plan, photo)))
-            if guesses and (plan.output is not Output.TALLY or guesses[0].answer != "0"):
+            readings.append((photo, guesses := self._from_caption(plan, photo) or self.reading.read(plan, photo)))
+            if guesses and not _is_empty(plan, guesses):
                 return readings[-1]
         return readings[0]
+
+    def _from_caption(self, plan: Plan, photo: Photo) -> list[Guess]:
+        """Its owner knows a hyena from a jackal better than a reader does."""
+        sort = _WHICH_ONE.fullmatch(plan.asked.lower().strip(" ?"))
+        name = sort and captioned(photo, names_of_sort(sort[1]), self.subject_odds)
+        return [Guess(name, 0.0)] if name and not content_words(name) <= content_words(plan.said) else []
 
     def _likeliest(self, found: Found) -> dict[Photo, float]:
         """Among the matches, the words that ask help to choose: "what is beside the plate" wants a wider shot."""
@@ -93,6 +105,10 @@ class VisualAnswers:
         ranks = {id: found.ranks.get(id, 0) + weight * fit for id, fit in zip(ids, fits, strict=True)}
         best = sorted(ranks, key=lambda id: (id in found.unchecked and id != ids[0], -ranks[id]))[:PHOTOS_TRIED]
         return {photo: ranks[photo.id] for photo in at_moments(found.grouping.library.photos(best), found.moments)}
+
+
+def _is_empty(plan: Plan, guesses: Sequence[Guess]) -> bool:
+    return plan.output is Output.TALLY and guesses[0].answer == "0"
 
 
 def _wanted(plan: Plan) -> str:

@@ -44,6 +44,9 @@ _MEASURES = {  # the facet, and its unit in those of the store
     rf"{_NUMBER} ?(?:mp|megapixels?)\b": ("resolution", 1e6),
     rf"{_NUMBER} ?(?:mb|megabytes?)\b": ("size", 1e6),
 }
+_BOUNDED = re.compile(
+    r"(iso|aperture|altitude|rating|focal length) (above|over|below|under|between|at \w+|\w+ than) (f/?)?\d.{0,12}"
+)
 _PADDING = re.compile(
     r"\b(the|my|our|an?|any|old|new|all|with|on|in|as|have|has|of|marked|orientation|mode|format|oriented|"
     r"files?|photos?|shots?|pictures?|pics?|images?|data|info|information|camera|lens|ones)\b"
@@ -74,6 +77,13 @@ def read_file_fact(words: str, library: Library) -> Filter | None:
     if not condition and re.search(rf"\b({MAKERS}|{_PHONES}|fuji|lumix|drone)\b|[a-z]\d", bare):
         condition = Condition("camera", "among")  # one that took none of these photos
     return Has(condition, label) if condition else None
+
+
+def is_bare_fact(words: str) -> bool:
+    """Whether the words are a file fact and no more, as "no location" and "ISO above 1600" are."""
+    if missing := re.fullmatch(r"no (\w+)", text := words.lower()):
+        return bool(_fixed(missing[1]))
+    return bool(_BOUNDED.fullmatch(text) and _measured(text))
 
 
 def names_equipment(words: str, library: Library) -> bool:

@@ -57,6 +57,9 @@ def edited(tagged: Tagged, last: Turn, planner: Planner) -> Plan:
     if not new.filters and not new.picks and not new.unit:
         raise UnclearError("I didn't catch what to change. Name a thing, a place, a time or a person.")
     new = replace(new, filters=tuple(_with_subject(each, tagged, last) for each in new.filters))
+    if tagged.intent is Act.INSTEAD and len(earlier := [each for each in last.topic if isinstance(each, During)]) == 1:
+        going_on = planner.filters.calendar.going_on
+        new = replace(new, filters=tuple(going_on(earlier[0], f) if isinstance(f, During) else f for f in new.filters))
     return _narrowed(new, last) if tagged.intent is Act.NARROW else _replaced(new, tagged, last)
 
 

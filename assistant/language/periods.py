@@ -76,6 +76,23 @@ class Calendar:
             return During(periods, words)
         return During(periods, words, f"I read {ambiguous[0]} as {day[0].day} {day[0]:%B %Y}.")
 
+    def going_on(self, earlier: During, new: During) -> During:
+        """After "Easter 2019", "2018" means that year's Easter, and "May" means May 2019."""
+        (old_year, old_part), (year, part) = (self._year_and_part(each.label) for each in (earlier, new))
+        if year and not part and self._recurs(old_part):
+            return self.read(f"{old_part.title()} {year}") or new
+        if old_year and not year and self._recurs(part) and not re.search(r"\b(last|this)\b", new.label):
+            return self.read(f"{part.title()} {old_year}") or new
+        return new
+
+    def _year_and_part(self, words: str) -> tuple[int | None, str]:
+        year, rest = self._year_in(self._plain(words))
+        return year, re.sub(r"^((from|last|this)\b ?)+", "", rest)
+
+    def _recurs(self, words: str) -> bool:
+        one, other = (replace(self, years=[year]).read(words) for year in (2004, 2008))
+        return one != other
+
     def _plain(self, words: str) -> str:
         text = re.sub(r"'(\d\d)\b(?!s)", lambda short: f" {self._full_year(int(short[1]))}", words.lower())
         text = re.sub(r"(?<=s) back\b|(?<=[kh]) back\b|(?<=year) back\b", " ago", text)

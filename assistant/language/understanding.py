@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from albums.library import Library
+from assistant.language.file_facts import is_bare_fact
 from assistant.language.filters import FilterReader
 from assistant.language.follow_up import edited
 from assistant.language.periods import Calendar
@@ -146,8 +147,10 @@ class Understanding:
 
 
 def _as_meant(tagged: Tagged, message: str, last: Turn | None) -> Tagged:
-    """What the tagger cannot know: whether there is an answer to go on from."""
+    """What the tagger cannot know: what the files hold, and whether there is an answer to go on from."""
     intent, words = tagged.intent, split_words(message.strip(" ?!."))
+    if intent not in (Act.INSTEAD, Act.NARROW) and is_bare_fact(message.strip(" ?!.")):
+        return Tagged(Output.SHOW, (Span(tuple(words), Role.FILE),))
     if intent is Act.FACT and message.rstrip().endswith("?"):
         return replace(tagged, intent=Act.RECALL)
     if intent is Act.CORRECT and message.rstrip().endswith("?"):

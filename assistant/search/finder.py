@@ -251,7 +251,7 @@ class PhotoFinder:
                 own = {values[id] for id in ids if id in values}
                 allowed = {id for id in allowed if values.get(id) not in own}
         if is_one and anchor.occasions[1:] and (days := self.grouping.span(ids)):
-            found = replace(found, notes=(*found.notes, f"I went by the time {say_days(days)}."))
+            found = replace(found, notes=(*found.notes, f"Of several matches, I took the one {say_days(days)}."))
         return found.keeping(allowed)
 
     def _with_every_option(self, found: Found, effort: Effort) -> Found:

@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from albums.library import Library
+from albums.photo import Photo
 from assistant.search.membership import PLAUSIBLE, Membership
-from pretrained.text.english import singular
+from assistant.search.subject_odds import SubjectOdds
+from pretrained.text.english import content_words, singular
 
 _TABLES = tomllib.loads((Path(__file__).parent / "data" / "sights.toml").read_text(encoding="utf-8"))
 _NAMES = {sort: [name.strip() for name in table["names"].split(",")] for sort, table in _TABLES.items()}
@@ -24,6 +26,14 @@ def names_of_sort(sort: str) -> list[str]:
     """Empty for a sort that has no list."""
     word = singular(sort.lower().rpartition(" ")[2])
     return EVERY_NAME if word in ("thing", "stuff") else _NAMES.get(_SORTS.get(word, ""), [])
+
+
+def captioned(photo: Photo, names: Sequence[str], subject_odds: SubjectOdds) -> str | None:
+    """The one of these that its owner wrote on the photo, if the pixels allow it: "Wolf Creek" need show no wolf."""
+    written = content_words(" ".join([photo.caption or "", *photo.keywords]))
+    if len(named := [name for name in names if content_words(name) <= written] if written else []) != 1:
+        return None
+    return named[0] if (subject_odds.glance_at_all(named, [photo.id])[1] > PLAUSIBLE).any() else None
 
 
 @dataclass(frozen=True)
@@ -41,8 +51,13 @@ class Sights:
         own = np.where(odds == odds.max(axis=1, keepdims=True), odds, -np.inf)  # a leopard is no cheetah as well
         weights = np.logaddexp.reduce(np.minimum(own, 1.0), axis=0)
         likely = [at for at in np.argsort(-weights, kind="stable")[:checks] if own[:, at].max() > PLAUSIBLE]
-        best = {names[at]: ids[own[:, at].argmax()] for at in likely}
+        proposed = ((names[at], ids[own[:, at].argmax()]) for at in likely)
+        best = {self._as_captioned(name, id): id for name, id in proposed}
         return {name: id for name, id in best.items() if self.membership.check(name, id) > 0}
+
+    def _as_captioned(self, name: str, id: int) -> str:
+        alike = next((names for names in _NAMES.values() if name in names), [])
+        return captioned(self.library.photos([id])[0], alike, self.membership.subject_odds) or name
 
     def plain_to_see(self, ids: Sequence[int]) -> dict[int, str]:
         """The photos that a glance is sure of, each with its name."""

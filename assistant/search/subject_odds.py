@@ -25,7 +25,7 @@ from assistant.toolbox import Toolbox
 from pretrained.blip import Blip
 from pretrained.lazy_image import crop
 from pretrained.smolvlm import SmolVLM
-from pretrained.text.english import content_words, head_noun, holds_a_name, is_ordinary
+from pretrained.text.english import content_words, head_noun, holds_a_name, is_ordinary, singular
 from pretrained.text.words import fold
 
 # Some photos score high for any phrase. Their mean score for these is taken off, in part.
@@ -43,7 +43,13 @@ RELATED_TEXT = 0.6  # cosine from which a caption or title counts as a paraphras
 HINT = 1.5  # for a paraphrase, or for the words within a longer tag
 WRITTEN_IN_PHOTO = -1.0  # a sign that says "oysters" shows no oysters, but is worth a check
 NAME_DOUBT = 2.0  # BLIP calls any red car a Ferrari, so a name rests on the glance, which must then be clear
-ONLY_MENTIONED = -2.0  # the models read a recipe's “bananas”, and take that for seeing some
+ONLY_MENTIONED = -2.0  # the models read a recipe's “bananas”, and take that for seeing some; likewise a namesake
+# Things that are not what their last word says. The models hear the word, and agree.
+NAMESAKES = (
+    "hot dog", "corn dog", "prairie dog", "teddy bear", "gummy bear", "sea lion", "sea horse", "rocking horse",
+    "guinea pig", "rubber duck", "cable car", "gingerbread house",
+)  # fmt: skip
+NAMESAKE_LEAD = 1.0
 _LABELS: tuple[Field, ...] = ("caption", "keywords", "people", "album", "event_name")
 FIRST_BATCH = 1536  # nearest photos; a second search for more costs far more than a longer list
 
@@ -87,7 +93,7 @@ class SubjectOdds:
     def check(self, phrase: str, photo: Photo, glance: float) -> float:
         if _names(photo, phrase) and self._with_words(phrase, _LABELS, np.array([photo.id])):
             return glance  # the owner's word
-        if _only_mentions(photo, phrase):
+        if _only_mentions(photo, phrase) or self._shows_a_namesake(phrase, photo):
             return ONLY_MENTIONED
         if photo.kind == "video" and not photo.available:
             return glance  # only its first frame has a thumbnail
@@ -98,7 +104,7 @@ class SubjectOdds:
 
     def look_closer(self, phrase: str, photo: Photo) -> float | None:
         """For a small thing, which the whole photo's vector hardly holds. None if BLIP does not see it either."""
-        if _only_mentions(photo, phrase) or holds_a_name(phrase):
+        if _only_mentions(photo, phrase) or holds_a_name(phrase) or self._shows_a_namesake(phrase, photo):
             return None
         signs = self.closer_signs(phrase, self._in_focus(phrase, [photo])[0])
         return self._weighed("closer", signs) if signs else None
@@ -154,6 +160,13 @@ class SubjectOdds:
         """How well each photo suits a phrase; only the differences mean anything."""
         logits = self._logits(phrase, np.array(ids), len(ids))
         return [logits.get(id, min(logits.values(), default=0.0)) for id in ids]
+
+    def _shows_a_namesake(self, phrase: str, photo: Photo) -> bool:
+        thing = singular(re.sub(r"^(an?|the) ", "", phrase.lower()))
+        if not (namesakes := [name for name in NAMESAKES if name.endswith(f" {thing}")]):
+            return False
+        _, odds = self.glance_at_all([thing, *namesakes], [photo.id])
+        return bool((odds[:, 1:] > np.maximum(odds[:, :1] + NAMESAKE_LEAD, 0)).any())
 
     def _in_focus(self, phrase: str, photos: Sequence[Photo]) -> Sequence[Photo]:
         videos = [photo.id for photo in photos if photo.kind == "video"]

@@ -54,7 +54,7 @@ def evaluate(
 ) -> None:
     """Score the assistant on a benchmark.
 
-    The right answer rejects each miss once. A broken-off run resumes.
+    Each miss is rejected once. A broken-off run resumes.
     """
     with progress_bars() as on_progress:
         if name is Name.FACES:

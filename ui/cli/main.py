@@ -3,6 +3,7 @@
 import io
 import logging
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -22,7 +23,7 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (
+commands: tuple[Callable[..., None], ...] = (
     chat_commands.serve,
     library_commands.index,
     chat_commands.ask,
@@ -37,10 +38,12 @@ for command in (
     library_commands.repair,
     train,
     bench,
-):
-    cli.command()(command)
-cli.command("import")(library_commands.import_)
-cli.command("eval")(evaluate)
+    library_commands.import_,
+    evaluate,
+)
+for command in commands:
+    name, summary = command.__name__.rstrip("_"), (command.__doc__ or "").partition("\n")[0]
+    cli.command("eval" if command is evaluate else name, short_help=summary)(command)
 
 
 def main() -> None:

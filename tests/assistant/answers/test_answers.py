@@ -1,6 +1,10 @@
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
 from assistant.search.membership import MAX_CHECKS
+from assistant.search.subject_odds import SubjectOdds
 from tests.scripted import CHECKED, READINGS, UNSURE, ScriptedAssistant, names
 
 
@@ -173,3 +177,47 @@ def test_every_tie_is_counted(tmp_path):
     days = {f"{day}.jpg": (f"2020-01-{day:02}T10:00:00", None, {}) for day in range(1, 31)}
     answer = ScriptedAssistant(tmp_path, days).chat()("when | Which [unit day] has the [rank most] [unit photos]?")
     assert answer.text.endswith("and 26 more.")
+
+
+@pytest.mark.parametrize(
+    ("message", "said"),
+    [
+        ("whether | have I been to both [place Portugal] and [place Australia]?", "Portugal; and on 13 January"),
+        ("show | my [rank second] [unit trip] to [place Portugal]", "Nothing among the photos in Portugal fits"),
+        ("look | {during on the day I saw [see the fox]}, [ask what did I eat]?", "of “food” from the day of"),
+    ],
+)
+def test_a_reply_reads_as_a_sentence(say, message, said):
+    assert said in say(message).text
+
+
+def test_a_list_of_places_can_be_split_at_its_commas(say):
+    assert say("table | [unit photos] per [unit town]").value == "Paris, Lisbon, Sydney"
+
+
+@pytest.mark.parametrize(("place", "value"), [("Sydney", None), ("Paris", "0")])
+def test_a_count_of_none_needs_a_sure_photo(say, monkeypatch, place, value):
+    for name in ("dog1.jpg", "dog2.jpg", "dog3.jpg"):
+        monkeypatch.setitem(READINGS, name, {"0": 1.0})
+    assert say(f"tally | [ask how many] [unit sheep] are with [see the dog] in [place {place}]").value == value
+
+
+@pytest.mark.parametrize(("caption", "animal"), [("Hyena", "hyena"), ("Wolf Creek", "jackal"), ("A walk", "jackal")])
+def test_the_caption_tells_look_alikes_apart(tmp_path, monkeypatch, caption, animal):
+    photos = {"fox.jpg": ("2019-07-14T10:00:00", None, {"jackal": 6.0, "hyena": 5.0, "animals": 5.0})}
+    monkeypatch.setitem(READINGS, "fox.jpg", {"jackal": 1.0})
+    say = ScriptedAssistant(tmp_path, photos, caption).chat()
+
+    assert say("things | what [unit animals] did we see in [time 2019]").value == animal
+    assert say("look | [ask what animal is] [ref that]?").value == animal
+    assert say("look | [ask what animal is behind] [ref it]?").value == "jackal"
+
+
+@pytest.mark.parametrize(("phrase", "rival", "shown"), [("a dog", 4, False), ("bears", 4, False), ("dog", -4, True)])
+def test_a_hot_dog_is_no_dog(scripted, monkeypatch, phrase, rival, shown):
+    odds, (photo,) = SubjectOdds(scripted.library, None, None), scripted.library.photos([1])
+    monkeypatch.setattr(odds, "glance_at_all", lambda names, ids: (ids, np.array([[0, *[rival] * len(names[1:])]])))
+    monkeypatch.setattr(odds, "_ask", lambda *question: 5.0)
+    monkeypatch.setattr(odds, "_toolbox", SimpleNamespace(blip=None))
+
+    assert (odds.check(phrase, photo, 0.0) > 0) is shown

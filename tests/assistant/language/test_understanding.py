@@ -44,6 +44,12 @@ def understanding(tmp_path_factory):
         ("when did we go to Switzerland a few years ago?", "when · place: Switzerland"),
         ("IMG_5034", "show · file name: IMG_5034"),
         ("favorites", "show · favourite/rating: favorites"),
+        ("No location.", "show · place: No location"),
+        ("No date.", "show · year: No date"),
+        ("ISO above 1600", "show · iso: ISO above 1600"),
+        ("ISO over 800", "show · iso: ISO over 800"),
+        ("altitude above 3000 m", "show · altitude"),
+        ("aperture below f/2", "show · aperture"),
         ("blurry", "show · subject: blurry"),
         ("mochi", "show · subject: mochi"),
     ],
@@ -54,7 +60,9 @@ def test_reads(understanding, message, reading):
     assert " · ".join([meaning.plan.output, *reading_of(meaning.plan)]).startswith(reading)
 
 
-@pytest.mark.parametrize("message", ["that's wrong", "That’s wrong.", "no, try again", "No, it wasn't in Paris"])
+@pytest.mark.parametrize(
+    "message", ["that's wrong", "That’s wrong.", "no, try again", "No way.", "No, it wasn't in Paris"]
+)
 def test_rejections(understanding, message):
     assert understanding.read(message) == Feedback(Act.REJECT)
 
