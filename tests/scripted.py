@@ -90,7 +90,8 @@ class ScriptedModels(Encoder):
         return [Guess(text, math.log(chance / sum(chances.values()))) for text, chance in chances.items()]
 
     def likeliest(self, phrase, among, count):
-        return among[:count]
+        fits = zip(among, self.fits(phrase, among), strict=True)
+        return dict(sorted(fits, key=lambda pair: -pair[1])[:count])
 
     def look_closer(self, phrase, photo):
         return CLOSER.get((phrase, photo.paths[0].name))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from assistant.answer import Answer
+from assistant.answers.people import HOW_TO_NAME, NO_NAMES
 from assistant.plan import (
     Among,
     At,
@@ -36,7 +37,7 @@ def nothing(found: Found, finder: PhotoFinder) -> Answer:
         wanted = " of the ".join(pick.label for pick in reversed(plan.picks))
         text = f"Nothing among the photos{say_filters(plan.filters)} fits “{wanted}”."
         if any(pick.unit is Unit.PERSON for pick in plan.picks) and not found.groups(Unit.PERSON):
-            text = "I have no names for anyone there. You can name people in the People tab, or say “this is Anna”."
+            text = NO_NAMES + HOW_TO_NAME
         return Answer(text, near=found.photos(found.best_first()[:MOST_NEAR]), claim=NOTHING)
     if plan.has(Says) and found.grouping.library.unread(1):
         text += " among those whose text I have read so far"

@@ -13,6 +13,9 @@ from assistant.wording import bare_list, listed, plural, sentence
 
 FEW = 500  # photos; in more, the strangers are not worth counting
 
+NO_NAMES = "I have no names for anyone there."
+HOW_TO_NAME = " You can name people in the People tab, or say “this is Anna”."
+
 
 def who(found: Found) -> Iterator[Answer]:
     """About one photo where something in it was named, and about all of them where an occasion or a time was."""
@@ -46,13 +49,12 @@ def _of_everyone(found: Found, ids: Sequence[int], faces: Sequence[Face]) -> Ite
     others = [group for group in people if not any(is_called(group.key, name) for name in asked)]
     unnamed = len({face.person or -face.id for face in faces if not face.name})
     strangers = f"{plural(unnamed, 'face')} that you haven't named"
-    offer = " You can name people in the People tab, or say “this is Anna”."
     if not others:
-        text = f"I see {strangers}." if unnamed else "I have no names for anyone there."
-        yield Answer(text + offer, near=found.photos(ids), claim="no name")
+        text = f"I see {strangers}." if unnamed else NO_NAMES
+        yield Answer(text + HOW_TO_NAME, near=found.photos(ids), claim="no name")
     for groups in filter(None, (others, [group for group in others if len(group.ids) > 1])):
         names, evidence = [group.key for group in groups], dict.fromkeys(id for group in groups for id in group.ids)
-        text = sentence(listed(names)) + f" I also see {strangers}.{offer}" * bool(unnamed)
+        text = sentence(listed(names)) + f" I also see {strangers}.{HOW_TO_NAME}" * bool(unnamed)
         marked = _marked(found, [face for face in faces if face.name in names]) if len(ids) == 1 else ()
         yield Answer(text, bare_list(names), found.photos(list(evidence)), reasons=marked, claim=tuple(names))
 

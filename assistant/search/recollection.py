@@ -6,13 +6,13 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from albums.library import Library
 from assistant.plan import Shows
 from assistant.search.membership import SURE
-from assistant.search.subject_odds import SubjectOdds
+from assistant.search.subject_odds import SubjectOdds, odds_by
 from pretrained.text.english import head_noun, holds_a_name
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "recollection.json"
@@ -26,6 +26,7 @@ class Recollection:
     def __init__(self, library: Library, subject_odds: SubjectOdds) -> None:
         self._library = library
         self._subject_odds = subject_odds
+        self._weights: dict[str, float] = json.loads(WEIGHTS.read_bytes())
 
     def support(self, shows: Shows, among: Sequence[int], screenshots: bool) -> dict[int, float]:
         """What the details add to each photo's rank. An event's photos speak for each other."""
@@ -41,15 +42,15 @@ class Recollection:
 
     def favour(self, shows: Shows, among: Sequence[int]) -> dict[int, float]:
         """What the message adds to the rank of the photos that suit it best."""
-        logits = self._logits(shows.told, among, CANDIDATES)
+        logits = self._subject_odds.likeliest(shows.told, among, CANDIDATES) if among else {}
         floor = max(logits.values(), default=0.0) - REACH
         return {id: FAVOUR * (logit - floor) for id, logit in logits.items() if logit > floor}
 
     def odds(self, shows: Shows, id: int) -> float | None:
         """That this is the photo meant. None unless it is likely, and shows at least the kind of thing asked about."""
-        weights: Mapping[str, float] = json.loads(WEIGHTS.read_bytes())
-        odds = weights["bias"] + sum(weights[name] * value for name, value in self.signs(shows, id).items())
-        if odds < MEANT or holds_a_name(shows.phrase):  # any sports car has all of a Ferrari's setting
+        if holds_a_name(shows.phrase):  # any sports car has all of a Ferrari's setting
+            return None
+        if (odds := odds_by(self._weights, self.signs(shows, id))) < MEANT:
             return None
         (photo,) = self._library.photos([id])
         return odds if self._subject_odds.is_seen(head_noun(shows.phrase), photo) else None
@@ -59,10 +60,7 @@ class Recollection:
         (told,), (details,) = (
             self._subject_odds.fits(text, [id]) for text in (shows.told, ", ".join([shows.phrase, *shows.extras]))
         )
-        rival = min(self._logits(shows.told, self._library.select(), 1 + RIVALS).values(), default=told)
+        leaders = self._subject_odds.likeliest(shows.told, self._library.select(), 1 + RIVALS)
+        rival = min(leaders.values(), default=told)
         length = math.log(len(shows.told.split()))
         return {"told": told, "details": details, "lead": min(told - rival, MOST_LEAD), "length": length}
-
-    def _logits(self, text: str, among: Sequence[int], count: int) -> dict[int, float]:
-        ids = self._subject_odds.likeliest(text, among, count) if among else []
-        return dict(zip(ids, self._subject_odds.fits(text, ids), strict=True)) if ids else {}

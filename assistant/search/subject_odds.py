@@ -50,8 +50,14 @@ NAMESAKES = (
     "guinea pig", "rubber duck", "cable car", "gingerbread house",
 )  # fmt: skip
 NAMESAKE_LEAD = 1.0
+_ARTICLE = re.compile(r"^(an?|the) ")
 _LABELS: tuple[Field, ...] = ("caption", "keywords", "people", "album", "event_name")
 FIRST_BATCH = 1536  # nearest photos; a second search for more costs far more than a longer list
+
+
+def odds_by(weights: dict[str, float], signs: dict[str, Any]) -> Any:
+    """A fitted regression's log-odds. The signs may be numbers or arrays."""
+    return sum(weights[name] * value for name, value in signs.items()) + weights["bias"]
 
 
 class SubjectOdds:
@@ -137,7 +143,7 @@ class SubjectOdds:
             return siglip.embed_unmerged([image, *(crop(image, box) for box in QUARTERS)])
 
         vectors = cache.remember_array(picture.digest, f"{siglip.name} unmerged {QUARTERS}", parts)
-        names = [re.sub(r"^(an?|the) ", "", phrase), head_noun(phrase)]
+        names = [_ARTICLE.sub("", phrase), head_noun(phrase)]
         best = cache.remember(
             picture.digest, f"{detector.name} {names}", lambda: float(detector.look(picture, names)[1].max())
         )
@@ -153,8 +159,9 @@ class SubjectOdds:
         """The second at which each shows it best."""
         return self._library.moments(self._toolbox.siglip.weights, self._query(phrase), videos)
 
-    def likeliest(self, phrase: str, among: Sequence[int], count: int) -> list[int]:
-        return list(self._logits(phrase, np.array(among), count))
+    def likeliest(self, phrase: str, among: Sequence[int], count: int) -> dict[int, float]:
+        """The best first, each with its fit."""
+        return self._logits(phrase, np.array(among), count)
 
     def fits(self, phrase: str, ids: Sequence[int]) -> list[float]:
         """How well each photo suits a phrase; only the differences mean anything."""
@@ -162,7 +169,7 @@ class SubjectOdds:
         return [logits.get(id, min(logits.values(), default=0.0)) for id in ids]
 
     def _shows_a_namesake(self, phrase: str, photo: Photo) -> bool:
-        thing = singular(re.sub(r"^(an?|the) ", "", phrase.lower()))
+        thing = singular(_ARTICLE.sub("", phrase.lower()))
         if not (namesakes := [name for name in NAMESAKES if name.endswith(f" {thing}")]):
             return False
         _, odds = self.glance_at_all([thing, *namesakes], [photo.id])
@@ -173,7 +180,7 @@ class SubjectOdds:
         return at_moments(photos, self.moments(phrase, videos) if videos else {})
 
     def _weighed(self, stage: str, signs: dict[str, Any]) -> Any:
-        return sum(self.weights[stage][name] * value for name, value in signs.items()) + self.weights[stage]["bias"]
+        return odds_by(self.weights[stage], signs)
 
     def _by_pixels(self, phrase: str, among: np.ndarray, floor: float) -> dict[int, float]:
         wanted = FIRST_BATCH

@@ -14,9 +14,9 @@ from assistant.evaluation.benchmarks.benchmark import SEED
 from assistant.evaluation.records import parse_json, read_text
 from assistant.search.membership import HOPELESS, LAST_RESORTS, OPEN
 from assistant.search.subject_odds import WEIGHTS as WEIGHTS
-from assistant.search.subject_odds import SubjectOdds
+from assistant.search.subject_odds import SubjectOdds, odds_by
 from assistant.training.job import Job
-from assistant.training.regression import fit_odds, odds_by
+from assistant.training.regression import fit_odds
 
 SUBJECTS = Path(__file__).parent / "data" / "subjects"
 GLANCED, CHECKED = 20, 6  # photos for each phrase, the likeliest first

@@ -9,9 +9,10 @@ from assistant.message import Ask
 from assistant.plan import Shows, UnclearError
 from assistant.search.recollection import MEANT, Recollection
 from assistant.search.recollection import WEIGHTS as WEIGHTS
+from assistant.search.subject_odds import odds_by
 from assistant.training.job import Job
 from assistant.training.membership import indexed_album
-from assistant.training.regression import fit_odds, odds_by
+from assistant.training.regression import fit_odds
 
 QUESTIONS = Path(album.__file__).parent / "questions"
 

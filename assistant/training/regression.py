@@ -43,7 +43,3 @@ def fit_odds(signs: Sequence[dict[str, float]], truths: Sequence[bool]) -> dict[
     rows = (np.array([[*each.values(), 1], np.zeros(len(each) + 1)]) for each in signs)
     choices = [Choice(row, np.array([truth, not truth])) for row, truth in zip(rows, truths, strict=True)]
     return dict(zip([*signs[0], "bias"], regress(choices, least=None).round(2).tolist(), strict=True))
-
-
-def odds_by(weights: dict[str, float], signs: dict[str, float]) -> float:
-    return sum(weights[name] * value for name, value in signs.items()) + weights["bias"]

@@ -23,7 +23,14 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-commands: tuple[Callable[..., None], ...] = (
+
+
+def _add(command: Callable[..., None], name: str | None = None) -> None:
+    """With its whole first line as the summary, which the generated reference would cut short."""
+    cli.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
+
+
+for command in (
     chat_commands.serve,
     library_commands.index,
     chat_commands.ask,
@@ -38,12 +45,10 @@ commands: tuple[Callable[..., None], ...] = (
     library_commands.repair,
     train,
     bench,
-    library_commands.import_,
-    evaluate,
-)
-for command in commands:
-    name, summary = command.__name__.rstrip("_"), (command.__doc__ or "").partition("\n")[0]
-    cli.command("eval" if command is evaluate else name, short_help=summary)(command)
+):
+    _add(command)
+_add(library_commands.import_, "import")
+_add(evaluate, "eval")
 
 
 def main() -> None:

@@ -11,7 +11,6 @@ def assistant_to_which_it_suits(tmp_path, logits, is_seen=True):
     scripted = ScriptedAssistant(tmp_path)
     library, models = scripted.library, scripted.models
     models.fits = lambda text, ids: [logits.get(name, -8.0) for name in names(library.photos(ids))]
-    models.likeliest = lambda text, among, count: sorted(among, key=lambda id: -models.fits(text, [id])[0])[:count]
     models.is_seen = lambda phrase, photo: is_seen
     return scripted
 
