@@ -1,14 +1,18 @@
 """Reads the text in a photo, with the models that come in RapidOCR's wheel."""
 
+import base64
+import hashlib
 import os
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib.metadata import PackagePath, files, version
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
+from pretrained.errors import LookbackError
 from pretrained.lazy_image import Box
 from pretrained.steps import announce
 
@@ -46,11 +50,7 @@ class Ocr:
         image.thumbnail((MAX_SIDE, MAX_SIDE))
         with self._lock:
             if self._engine is None:
-                import onnxruntime
-                from rapidocr import RapidOCR
-
-                onnxruntime.disable_telemetry_events()  # on Windows, which has a channel of its own
-                self._engine = RapidOCR(params={"Global.log_level": "critical", "Global.text_score": MIN_CONFIDENCE})
+                self._engine = _engine()
             found = self._engine(image)
         lines = []
         for text, corners in zip(found.txts, found.boxes, strict=True) if found.txts else ():
@@ -59,3 +59,33 @@ class Ocr:
             across, down = (shares[1] - shares[0]).tolist()
             lines.append(Line(text.strip(), (left, top, right, bottom), down / across if across > abs(down) else 0.0))
         return [line for line in lines if any(character.isalnum() for character in line.text)]
+
+
+def _engine() -> Any:
+    """Left to find its models, RapidOCR would download any that is missing or changed, from a host of its own."""
+    import onnxruntime
+    from rapidocr import RapidOCR
+
+    onnxruntime.disable_telemetry_events()  # on Windows, which has a channel of its own
+    paths = {f"{step}.model_path": _installed_model(step.lower()) for step in ("Det", "Cls", "Rec")}
+    return RapidOCR(params={"Global.log_level": "critical", "Global.text_score": MIN_CONFIDENCE, **paths})
+
+
+def _installed_model(step: str) -> str:
+    for file in files("rapidocr") or ():
+        if file.match(f"*_{step}_*.onnx") and _is_as_installed(file):
+            return str(file.locate())
+    raise LookbackError(
+        "A model that reads the text in photos is missing or has changed. "
+        f"“pip install --force-reinstall --no-deps rapidocr=={version('rapidocr')}” brings it back."
+    )
+
+
+def _is_as_installed(file: PackagePath) -> bool:
+    with suppress(OSError):
+        content = file.read_binary()
+        if file.hash is None:
+            return True
+        digest = hashlib.new(file.hash.mode, content).digest()
+        return base64.urlsafe_b64encode(digest).decode().rstrip("=") == file.hash.value
+    return False

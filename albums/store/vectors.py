@@ -133,7 +133,7 @@ class VectorIndex:
             faiss = _faiss()
             half = faiss.ScalarQuantizer.QT_fp16  # what the store holds, so nothing is lost
             self._index = faiss.IndexScalarQuantizer(vectors.shape[1], half, faiss.METRIC_INNER_PRODUCT)
-            if faiss.get_num_gpus() and _models_use_cuda():
+            if _models_use_cuda() and faiss.get_num_gpus():  # in this order: on a faulty driver, FAISS aborts
                 self._on_gpu = faiss.index_cpu_to_all_gpus(faiss.IndexFlatIP(vectors.shape[1]), ngpu=1)
         self._index.add_sa_codes(vectors.view(np.uint8))
         if self._on_gpu:

@@ -15,6 +15,7 @@ SUFFIXES = frozenset(
     ".3g2 .3gp .avi .flv .m2ts .m4v .mkv .mov .mp .mp4 .mpeg .mpg .mts .mv .webm .wmv".split()  # noqa: SIM905
 )
 PATIENCE = 120  # seconds, beyond a video's own length
+_PROSE = ("title", "description", "keywords")
 _DECODING = "albums.video.decoding"
 
 
@@ -54,6 +55,8 @@ def playable(path: Path, start: float) -> Generator[bytes, None, None]:
 def tags_of(metadata: Mapping[str, str]) -> Tags:
     """Apple's date is local and survives an export. `creation_time` is UTC, but local in GoPro and AVI files."""
     said = {key.lower().removeprefix("com.apple.quicktime."): value for key, value in metadata.items()}
+    # The FFmpeg of PyAV 19 joins a repeated tag's values with ";". Earlier ones keep the last.
+    said |= {key: value.rpartition(";")[2] for key, value in said.items() if key not in _PROSE}
     local = next((text for key in ("creationdate", "date", "camcorder") if "T" in (text := said.get(key, ""))), "")
     created = dates.from_tag(said.get("creation_time", ""))
     if created and "gopro" in said.get("handler_name", "").lower():

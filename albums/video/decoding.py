@@ -22,6 +22,8 @@ CHANGED = 30  # of 255, in any one of 12 x 12 blocks
 FLAT = 4  # a frame that varies less shows nothing
 MAX_PIXELS = 8192 * 4320
 _CONTAINERS = "mov,avi,mpegts,mpeg,matroska,asf,flv"  # no playlists, which would open other files and addresses
+# Tags need not be UTF-8. PyAV 19 always reads them this way, and has dropped the option.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "surrogateescape"} if int(av.__version__.split(".")[0]) < 19 else {}
 _PQ, _HLG = 16, 18
 _FROM_BT2020 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]])
 
@@ -31,9 +33,7 @@ def opened(path: Path) -> Iterator[tuple[Any, Any]]:
     """The container and its video stream."""
     with reading(path) as file:
         try:
-            with av.open(
-                file, "r", container_options={"format_whitelist": _CONTAINERS}, metadata_errors="replace"
-            ) as clip:
+            with av.open(file, "r", container_options={"format_whitelist": _CONTAINERS}, **_ANY_TAGS) as clip:
                 if not (stream := clip.streams.best("video")):
                     raise UnreadableError("the video has no pictures")
                 if stream.codec_context is None or stream.width * stream.height > MAX_PIXELS:  # type: ignore[attr-defined]

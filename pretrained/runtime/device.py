@@ -40,6 +40,8 @@ def precision_name(eight_bits: bool = True) -> str:
 
 @functools.cache
 def _chosen() -> torch.device:
+    if wanted_device() == "cpu":  # so that a faulty driver is never touched
+        return CPU
     found = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
     name = wanted_device() or found
     if name == "cpu":

@@ -7,6 +7,7 @@ from albums import synthetic
 from albums.library import Library
 from albums.photo import Limits
 from albums.store import vectors
+from pretrained.runtime import device
 from tests.albums.making import photo
 
 VECTORS = np.random.default_rng(0).normal(size=(501, 8)).astype(np.float16).astype(np.float32)
@@ -41,3 +42,14 @@ def test_macos_finds_the_same_without_faiss(library, folder, indexed, monkeypatc
     monkeypatch.setattr(vectors.sys, "platform", "darwin")
     monkeypatch.setattr(vectors, "_faiss", pytest.fail)
     assert dict(Library(library.home).similar(*query)) == pytest.approx(dict(by_faiss), abs=1e-4)
+
+
+def test_no_driver_is_asked_while_the_models_are_on_the_cpu(library, folder, indexed, monkeypatch):
+    """A faulty one aborts the process."""
+    monkeypatch.setenv("LOOKBACK_DEVICE", "cpu")
+    monkeypatch.setattr(device, "_chosen", device._chosen.__wrapped__)
+    monkeypatch.setattr(faiss, "get_num_gpus", lambda: pytest.fail("FAISS asked"))
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: pytest.fail("torch asked"))
+    photo(folder / "a.jpg")
+    indexed()
+    assert len(library.similar("pixels", "fake", np.ones(48) / 7, None, 4)) == 1

@@ -1,5 +1,6 @@
 import io
 import os
+import signal
 import struct
 
 import av
@@ -95,7 +96,7 @@ def test_a_playlist_under_a_videos_name_opens_no_other_file(library, folder):
     assert list(by_name(library)) == ["real.mp4"]
 
 
-@pytest.mark.parametrize(("function", "arguments"), [("time.sleep", (60,)), ("os._exit", (1,))])
+@pytest.mark.parametrize(("function", "arguments"), [("time.sleep", (60,)), ("os.abort", ())])
 def test_a_decoder_that_hangs_or_crashes_costs_only_its_file(function, arguments):
     with pytest.raises(UnreadableError):
         isolated(function, *arguments, seconds=3)
@@ -146,3 +147,28 @@ def test_a_short_clip_from_another_year_is_no_live_photo(library, folder):
 def test_a_camcorders_date_may_follow_other_tags(tmp_path):
     (tmp_path / "a.mts").write_bytes(b"MDPM" + bytes.fromhex("03 1313100000 1844201904 1924222400"))
     assert _camcorder_date(tmp_path / "a.mts") == {"camcorder": "2019-04-24T22:24:00"}
+
+
+def test_tags_that_are_not_utf8_cost_no_video(library, folder):
+    path = clip(folder / "a.mp4", title="Harbour caf_", make="Caf_")
+    path.write_bytes(path.read_bytes().replace(b"af_", b"af\xe9"))
+    index(library, folder)
+    assert by_name(library)["a.mp4"].caption == "Harbour caf"
+
+
+@pytest.mark.parametrize("step", ["probe", "scenes"])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_clip_whose_decoder_was_stopped_is_read_at_the_next_scan(library, folder, monkeypatch, step, number):
+    clip(folder / "a.mp4")
+    photo(folder / "b.jpg")
+    with monkeypatch.context() as patch:
+        patch.setattr(clips, step, lambda *_: isolated("signal.raise_signal", number, seconds=60))
+        index(library, folder)
+    index(library, folder)
+    assert (library.counts().videos, library.counts().searchable, library.skipped()) == (1, 2, [])
+
+
+def test_of_a_repeated_tag_the_last_value_counts():
+    times = "2024-01-01T10:00:00.000000Z;2021-07-01T12:30:00Z"
+    tags = clips.tags_of({"creation_time": times, "title": "Sea; sand"})
+    assert (tags.taken, tags.titles) == ("2021-07-01T12:30:00Z", ["Sea; sand"])
