@@ -36,7 +36,7 @@ def opened(path: Path) -> Iterator[tuple[Any, Any]]:
             with av.open(file, "r", container_options={"format_whitelist": _CONTAINERS}, **_ANY_TAGS) as clip:
                 if not (stream := clip.streams.best("video")):
                     raise UnreadableError("the video has no pictures")
-                if stream.codec_context is None or stream.width * stream.height > MAX_PIXELS:  # type: ignore[attr-defined]
+                if stream.codec_context is None or stream.width * stream.height > MAX_PIXELS:
                     raise UnreadableError("a video in a codec or of a size that Lookback does not read")
                 yield clip, stream
         except (av.FFmpegError, StopIteration, OSError) as error:  # a fault of the disk is raised by `reading`
