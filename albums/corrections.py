@@ -1,29 +1,33 @@
 """What the user has told the library. It is kept apart from what the files say, so it can be undone."""
 
 import json
-import re
 import sqlite3
+import time
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal, get_args
 
+from albums.correction_values import FORMS, fact_of
 from albums.events import regroup, regroup_around
-from albums.files import dates
 from albums.files.captions import tidy
 from albums.merge import merge_photos
 from albums.people.faces import Face
 from albums.people.naming import regroup_faces
-from albums.people.told import Renames, merge_people
+from albums.people.told import Renames, keep_names, merge_people, named_faces
 from albums.store.database import AMONG, Store, id_list
 from pretrained.errors import LookbackError
 from pretrained.text.words import fold
 
+# A new kind needs only its name here. It is then stored, undone, redone, exported and erased like the others.
 OfPeople = Literal["person", "not_person", "same_person", "hidden_face", "rename"]
 Kind = Literal["place", "date", "event_name", "trip_name", "not_subject", "relation", "birthday", "home", OfPeople]
 FACTS = ("relation", "birthday", "home", "rename")  # about no photo; their value is "key: what holds for it"
+MERGED = ("place", "date", "event_name")  # they change their photos' rows
 Spot = tuple[int, Any, Any, Any]  # a photo, with the x, y and second of its face if one is meant
 MAX_VALUE = 200
+REDO_DAYS = 30
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,10 @@ class Correction:
 class Corrections:
     def __init__(self, store: Store) -> None:
         self._store = store
+
+    def together(self) -> AbstractContextManager[object]:
+        """What is added, undone or restored inside it is stored in one transaction: all of it, or on an error none."""
+        return self._store.writing()
 
     def add(self, kind: Kind, photo_ids: Iterable[int], value: str, faces: Sequence[Face] = ()) -> Correction:
         """A "date" is an ISO day, month or year. Of several `faces` in one photo, the first is meant."""
@@ -60,7 +68,12 @@ class Corrections:
             by_photo = {spot[0]: spot for spot in correction.spots}
             spots = tuple(by_photo[photo] for photo in ids)
             db.executemany("INSERT INTO corrected VALUES (?2, ?1, ?3, ?4, ?5)", [(id, *spot) for spot in spots])
+            db.execute("DELETE FROM undone WHERE id = ?", (id,))
+            # Where the face that was named is refused, the rest of its group keeps the name.
+            others = named_faces(db, besides=ids) if correction.kind == "not_person" else []
             _apply(db, correction.kind, ids)
+            if keep_names(db, others):
+                regroup_faces(db)
         return replace(correction, id=id, photo_ids=ids, spots=spots)
 
     def spelling_of(self, name: str, besides: str = "") -> str:
@@ -77,18 +90,11 @@ class Corrections:
 
     def all(self, kind: Kind | None = None) -> list[Correction]:
         """Oldest first."""
-        rows = self._store.rows(
-            """SELECT id, kind, value, json_group_array(json_array(photo, x, y, second))
-                   FILTER (WHERE photo NOT NULL), made
-               FROM corrections LEFT JOIN corrected ON id = correction WHERE kind = coalesce(?, kind)
-               GROUP BY id ORDER BY id""",
-            kind,
-        )
-        found = ((row, tuple(sorted(map(tuple, json.loads(row[3]))))) for row in rows)
-        return [
-            Correction(row["id"], row["kind"], row["value"], tuple(spot[0] for spot in spots), row["made"], spots)
-            for row, spots in found
-        ]
+        return self._load("corrections", "corrected", "kind = coalesce(?, kind)", kind, order="id")
+
+    def undone(self) -> list[Correction]:
+        """Those that can be redone, in the order in which they were taken back."""
+        return self._load("undone", "uncorrected", "undone > ?", _oldest_redo(), order="undone, id")
 
     def undo(self, id: int) -> Correction:
         """Returns the correction that was taken back."""
@@ -96,9 +102,42 @@ class Corrections:
             correction = next((correction for correction in self.all() if correction.id == id), None)
             if correction is None:
                 raise LookbackError(f"There is no correction number {id}.")
+            db.execute("REPLACE INTO undone SELECT *, ? FROM corrections WHERE id = ?", (time.time(), id))
+            db.execute("INSERT INTO uncorrected SELECT * FROM corrected WHERE correction = ?", (id,))
             db.execute("DELETE FROM corrections WHERE id = ?", (id,))
             _apply(db, correction.kind, correction.photo_ids)
         return correction
+
+    def redo(self, id: int) -> Correction:
+        with self._store.writing():
+            correction = next((correction for correction in self.undone() if correction.id == id), None)
+            if correction is None:
+                raise LookbackError(f"There is no undone correction number {id}.")
+            return self.restore(correction)
+
+    def expire(self) -> None:
+        """Erases those that were undone long ago."""
+        if self._store.value("SELECT 1 FROM undone WHERE undone <= ?", _oldest_redo()):
+            with self._store.writing() as db:
+                db.execute("DELETE FROM undone WHERE undone <= ?", (_oldest_redo(),))
+
+    def _load(self, table: str, links: str, condition: str, value: object, order: str) -> list[Correction]:
+        rows = self._store.rows(
+            f"""SELECT id, kind, value, made,
+                    json_group_array(json_array(photo, x, y, second)) FILTER (WHERE photo NOT NULL) AS spots
+                FROM {table} LEFT JOIN {links} ON id = correction WHERE {condition} GROUP BY id ORDER BY {order}""",
+            value,
+        )
+        found = []
+        for row in rows:
+            spots = tuple(sorted(map(tuple, json.loads(row["spots"]))))
+            photo_ids = tuple(spot[0] for spot in spots)
+            found.append(Correction(row["id"], row["kind"], row["value"], photo_ids, row["made"], spots))
+        return found
+
+
+def _oldest_redo() -> float:
+    return time.time() - REDO_DAYS * 86400
 
 
 def _apply(db: sqlite3.Connection, kind: Kind, ids: Sequence[int]) -> None:
@@ -111,7 +150,7 @@ def _apply(db: sqlite3.Connection, kind: Kind, ids: Sequence[int]) -> None:
         db.execute(f"UPDATE faces SET cluster = NULL WHERE photo {AMONG} AND {lone}", (id_list(ids),))
         regroup_faces(db)
         merge_people(db, ids or [id for (id,) in db.execute("SELECT id FROM photos WHERE people != '[]'").fetchall()])
-    if kind in ("trip_name", "not_subject", *FACTS, *get_args(OfPeople)):
+    if kind not in MERGED:
         return
     before, amid_indexing = dates_now(), db.execute("SELECT ungrouped FROM state").fetchone()[0]
     merge_photos(db, ids)
@@ -122,15 +161,12 @@ def _apply(db: sqlite3.Connection, kind: Kind, ids: Sequence[int]) -> None:
 
 
 def checked(kind: Kind, value: str) -> str:
+    """The value as it is stored. Raises LookbackError for one that later readers could not use."""
     value = tidy(value)
     if kind not in get_args(Kind):
         raise ValueError(f"unknown kind of correction: {kind}")
     if not fold(value) or len(value) > MAX_VALUE:
         raise LookbackError(f"A correction needs some words, and at most {MAX_VALUE} characters.")
-    if kind == "date" and not (re.fullmatch(r"\d{4}(-\d\d){0,2}", value) and dates.from_tag(value)):
-        raise LookbackError(f"“{value}” is not a day, month or year in the past, such as 2019-07-14, 2019-07 or 2019.")
-    if kind in FACTS and not re.fullmatch(r".+: .+", value):
-        raise LookbackError(f"“{value}” does not say what holds for whom.")
-    if kind == "home" and not re.fullmatch(r"\d{4}-\d\d-\d\d/\d{4}-\d\d-\d\d: .+", value):
-        raise LookbackError(f"“{value}” is not a period and a place.")
-    return value
+    if kind in FACTS:
+        fact_of(value)
+    return FORMS[kind](value) if kind in FORMS else value

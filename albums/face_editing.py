@@ -9,19 +9,39 @@ from albums.people.told import ANYONE
 from pretrained.errors import LookbackError
 
 
-def name_faces(library: Library, ids: Sequence[int], name: str) -> None:
-    library.corrections.add("person", (), name, _surely(library.faces.with_ids(ids)))
+class MergeError(LookbackError):
+    """A typed name would make one person of two. Nothing was stored."""
 
 
-def name_person(library: Library, person: int, name: str) -> None:
+def name_faces(library: Library, ids: Sequence[int], name: str, may_merge: bool = False) -> None:
+    """Their groups follow them, so another person's name on the only face that was named would merge the two."""
+    faces, name = _surely(library.faces.with_ids(ids)), library.corrections.spelling_of(name)
+    with library.corrections.together():
+        before = library.people()
+        library.corrections.add("person", (), name, faces)
+        merged = set(before) - set(library.people())
+        if merged and name in before and not may_merge:
+            raise MergeError(_merging(min(merged), name))
+
+
+def name_person(library: Library, person: int, name: str, may_merge: bool = False) -> None:
     """Giving someone another's name makes them one person."""
     faces = _surely(library.faces.of_people([person]))
-    if not faces[0].name:
-        library.corrections.add("person", (), name, faces)
-    elif faces[0].name != tidy(name):
-        library.corrections.add(
-            "rename", (), f"{faces[0].name}: {library.corrections.spelling_of(name, faces[0].name)}"
-        )
+    old = faces[0].name or ""
+    if old == tidy(name):
+        return
+    new = library.corrections.spelling_of(name, besides=old)
+    taken = library.people() if old else [each.name for each in library.faces.people()]
+    if new in taken and not may_merge:
+        raise MergeError(_merging(old or "this person", new))
+    if old:
+        library.corrections.add("rename", (), f"{old}: {new}")
+    else:
+        library.corrections.add("person", (), new, faces)
+
+
+def _merging(one: str, other: str) -> str:
+    return f"There is someone called {other} already. Are {one} and {other} the same person?"
 
 
 def merge(library: Library, people: Sequence[int]) -> None:
@@ -37,8 +57,9 @@ def merge(library: Library, people: Sequence[int]) -> None:
 
 
 def hide(library: Library, people: Sequence[int]) -> None:
-    for person in people:
-        library.corrections.add("hidden_face", (), "hidden", _surely(library.faces.of_people([person])))
+    with library.corrections.together():
+        for person in people:
+            library.corrections.add("hidden_face", (), "hidden", _surely(library.faces.of_people([person])))
 
 
 def show_again(library: Library, person: int) -> None:

@@ -13,6 +13,7 @@ from albums.files import sidecars
 from albums.files.decode import UnreadableError, decode
 from albums.files.disk import digest_of, is_at_hand, reading
 from albums.files.metadata import read_photo
+from albums.indexing import apple_photos, icloud
 from albums.indexing.scan import is_passed_over
 from albums.library import Library
 from albums.photo import Photo, ids_of
@@ -27,24 +28,39 @@ _LONGEST_NAME = 200  # bytes; file systems allow 255
 
 def copy_in(library: Library, received: Path, name: str) -> Path:
     """Keeps a file that was dropped on the page. `name` may have folders, which are kept as far as that is safe."""
-    *folders, plain = [_plain(part) for part in name.split("/")[-_DEEPEST:]]
+    parts = [_plain(part) for part in name.split("/")]
+    if any(map(apple_photos.has_ending, parts[:-1])):
+        raise LookbackError(
+            f"{name}: it is part of a Photos library. Add that as a folder, so that hidden photos stay out."
+        )
+    if any(map(is_passed_over, parts[1:-1])):
+        raise LookbackError(f"{name}: it lies in a folder of deleted or system files.")
+    *folders, plain = parts[-_DEEPEST:]
     target = library.dropped.joinpath(*(f"{each} folder" if is_passed_over(each) else each for each in folders), plain)
-    if plain.lower().endswith(sidecars.SUFFIXES) and not _fault(received, sidecars.read_sidecar, Path(plain).suffix):
+    if any(map(target.is_relative_to, library.excluded())):
+        raise LookbackError(f"{name}: the folder that it would be copied to is excluded.")
+    library.set_dropped_aside()
+    is_sidecar = plain.lower().endswith(sidecars.SUFFIXES) and not _fault(
+        received, sidecars.read_sidecar, target.suffix
+    )
+    if is_sidecar or icloud.is_list(target):
         target.parent.mkdir(0o700, parents=True, exist_ok=True)
         return _copy(received, target)
-    if fault := _fault(received, _check_whole, Path(plain).suffix):
+    if fault := _fault(received, _check_whole, target.suffix):
         raise LookbackError(f"{name}: {fault}.")
-    query = "SELECT path FROM photos WHERE digest = ? AND gone IS NULL AND available"
-    if known := library.store.value(query, digest_of(received)):
+    digest, query = digest_of(received), "SELECT path FROM photos WHERE digest = ? AND gone IS NULL AND available"
+    if known := library.store.value(query, digest):
         raise LookbackError(f"{name}: it is in the library already, as {os.fsdecode(known)}.")
-    library.dropped.mkdir(0o700, exist_ok=True)
-    target.parent.mkdir(0o700, parents=True, exist_ok=True)
+    if library.seals.barring(digest):
+        raise LookbackError(f"{name}: it is a copy of an excluded photo.")
     target = target.with_name(f"{plain}.photo") if is_passed_over(plain) else target
     if target.is_file() and filecmp.cmp(received, target, shallow=False):
         raise LookbackError(f"{name}: it is in the library already.")
-    copy = _copy(received, target)
-    library.sources.add("indexed", [library.dropped])
-    return copy
+    with library.store.writing():  # or another drop could take the copy for one that was removed
+        library.dropped.mkdir(0o700, exist_ok=True)
+        target.parent.mkdir(0o700, parents=True, exist_ok=True)
+        library.sources.add("indexed", [library.dropped])
+        return _copy(received, target)
 
 
 def copy_out(library: Library, photos: Sequence[Photo], folder: Path) -> tuple[int, list[str]]:

@@ -7,18 +7,23 @@ import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from albums.corrections import Corrections
+from albums.corrections import Corrections, checked
 from albums.files.disk import ONLINE_ONLY
-from albums.keeping import backup
+from albums.files.metadata import MEDIA
+from albums.keeping import export, importing, told_file
 from albums.keeping.erasure import Erasure
 from albums.keeping.exclusions import follow_moves
 from albums.keeping.folders import Folders
+from albums.keeping.privacy import OnFile, Privacy
+from albums.keeping.seals import Seals
+from albums.keeping.told_file import ToldFile
 from albums.people.faces import Faces
 from albums.photo import Kind, Limits, Photo, PhotoList
 from albums.pictures import Pictures
@@ -34,7 +39,9 @@ from pretrained.ocr import Line
 STORE = "library.sqlite"
 NO_LIMITS = Limits()
 _PHOTOS_AT_A_TIME = 300
-_PROBLEMS = """SELECT path, reason FROM skipped UNION
+_WITHHELD = "copies of excluded photos are left out of it: %d. Include this folder to let them in"
+_PROBLEMS = f"""SELECT path, reason FROM skipped UNION
+    SELECT path, printf('{_WITHHELD}', count(*)) FROM withheld GROUP BY path UNION
     SELECT path, failure FROM passed JOIN photos ON id = photo WHERE failure NOT NULL AND gone IS NULL"""
 
 
@@ -60,14 +67,19 @@ class Library:
             self.derived = Derived(self.home, self._holds)
         except OSError as error:
             raise LookbackError(f"Could not keep the library in {home}: {error.strerror}.") from error
-        saved = backup.Backup(self.home / "told.json")
-        self.store = Store(self.home / STORE, when_new=saved.restore, before_commit=saved.keep_current)
+        self.store = Store(self.home / STORE)
         self.dropped = self.home / "photos"  # copies of those that were dropped on the page
+        self.removed = self.home / "removed"  # and of those that were then removed
         self.cache = self.derived.cache
         self.thumbnails = self.derived.thumbnails
         self.corrections = Corrections(self.store)
         self.sources = Folders(self.store, self.derived)
-        self.erasure = Erasure(self.store, self.derived, self.sources)
+        self.seals = Seals(self.store)
+        self.erasure = Erasure(self.store, self.derived, self.sources, self.seals)
+        self.privacy = Privacy(self.store, self.sources, self.seals, self.erasure)
+        self.told = ToldFile(self.store, self.derived, self.erasure)
+        self.told.catch_up()
+        self.erasure.finish()
         self.faces = Faces(self.store)
         search, pictures = VectorSearch(self.store), Pictures(self.store, self.derived, self._holds)
         self._similar, self.moments, self.vectors = search.similar, search.moments, search.vectors
@@ -80,11 +92,18 @@ class Library:
 
     @classmethod
     def repaired(cls, home: Path) -> "Library | None":
-        """Sets a damaged store aside and starts a new one from the backup. None if it is sound."""
+        """Sets a damaged store aside and starts a new one from told.json. None if it is sound."""
         file = home.expanduser() / STORE
+        # Opening it writes a damaged told.json again, where the store still has what that held.
         with suppress(DamagedError), closing(cls(home).store) as store:
             if store.value("PRAGMA integrity_check") == "ok":
                 return None
+        try:
+            export.read(file.with_name(told_file.NAME))
+        except LookbackError as error:
+            raise LookbackError(
+                f"The store is damaged, and so is its source. {error} {told_file.START_ANEW}"
+            ) from error
         for part in ("-wal", "-shm", ""):
             with suppress(FileNotFoundError):
                 file.with_name(STORE + part).replace(file.with_name(f"{STORE}.damaged{part}"))
@@ -233,28 +252,47 @@ class Library:
 
     def forget(self, folder: Path) -> int:
         """Removes a folder's photos with all that was derived from them, and returns their number."""
-        return self.erasure.forget(folder)
+        count = self.privacy.forget(folder)
+        self.set_dropped_aside()
+        return count
 
-    def exclude(self, folder: Path) -> int:
-        """Like `forget`, and scans leave the folder out from now on."""
-        return self.erasure.exclude(folder)
+    def exclude(self, folder: Path, on_file: OnFile = lambda done, total: None) -> int:
+        """Like `forget`, and scans leave out the folder and any copy of its photos from now on."""
+        return self.privacy.exclude(folder, on_file)
 
     def include(self, folder: Path) -> None:
         """Ends an exclusion. The photos return with the next scan."""
-        self.erasure.include(folder)
+        self.privacy.include(folder)
+
+    def set_dropped_aside(self) -> None:
+        """Removed photos must not return with the next drop. They may be the only copies, so they are just moved."""
+        if self.dropped in self.folders():
+            return
+        with self.store.writing():
+            if self.dropped not in self.folders() and any(
+                path.suffix.lower() in MEDIA for path in self.dropped.rglob("*")
+            ):
+                self.removed.mkdir(0o700, exist_ok=True)
+                self.dropped.rename(self.removed / f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}")
 
     def export(self) -> bytes:
-        """All that the user has told the library."""
+        """All that the user has told the library, and has not taken back."""
         with self.store.writing() as db:
-            return backup.dump(db)
+            return export.dump(db, with_undone=False)
 
-    def take_in(self, export: Path) -> tuple[int, int]:
+    def take_in(self, file: Path) -> tuple[int, int]:
         """Adds an export to what is here, and counts the new corrections and exclusions."""
-        told, before = backup.read(export), len(self.excluded())
-        with self.store.writing() as db:
-            added = backup.take_in(db, told)
+        told, before = export.read(file), len(self.excluded())
+        for number, correction in enumerate(told.corrections, 1):
+            try:
+                correction.value = checked(correction.kind, correction.value)
+            except LookbackError as error:
+                raise LookbackError(f"Nothing was imported. In correction {number} of {file}: {error}") from error
         files = (Path(os.fsdecode(path)) for path in self.store.column("SELECT path FROM files"))
         folders = {str(each) for folder in {file.parent for file in files} for each in (folder, *folder.parents)}
-        follow_moves(self.store, folders, even_indexed=True)
-        self.erasure.sweep_excluded()
+        with self.store.writing() as db:
+            added = importing.add(db, self.erasure, told)
+            if follow_moves(self.store, folders, even_indexed=True):
+                self.erasure.erase_excluded()
+        self.privacy.guard()
         return added, len(self.excluded()) - before

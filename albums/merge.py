@@ -74,6 +74,7 @@ def _merge(db: sqlite3.Connection, id: int, files: list[sqlite3.Row]) -> None:
         "keywords": json.dumps(keywords, ensure_ascii=False),
         "regions": regions,
         "duration": copies[0].duration,
+        "is_preview": copies[0].is_preview,
         "pairing": copies[0].pairing,
         "album": album,
         "text": ". ".join(filter(None, [*captions, ", ".join(keywords), album])),

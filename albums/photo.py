@@ -104,6 +104,11 @@ class Photo:
     details: Details = Details()
     duration: float | None = None  # of a video, in seconds
     second: float = 0.0  # of the frame that stands for a video
+    is_preview: bool = False  # its file is a still that stands in for the original
+
+    @property
+    def is_playable(self) -> bool:
+        return self.kind == "video" and not self.is_preview
 
     @property
     def period(self) -> Period | None:

@@ -33,7 +33,7 @@ class Pictures:
     def original(self, photo: Photo, side: int) -> Image.Image | None:
         """None while it is away."""
         for path in filter(is_at_hand, photo.paths):
-            return clips.frame_at(path, photo.second, side) if photo.kind == "video" else decode(path, side)
+            return clips.frame_at(path, photo.second, side) if photo.is_playable else decode(path, side)
         return None
 
     def thumbnail(self, photo: Photo) -> Path:

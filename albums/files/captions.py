@@ -60,7 +60,7 @@ _FROM = (
 # What downloads come in: Takeout's "Photos from 2019" and "Google Photos" in the user's language, and the archive.
 _PACKAGING = re.compile(
     rf"{_PHOTOS}( {_FROM})* \d{{4}}( (г|года|р|року|r))?|\d{{4}} ?([^\sa-z]*|yil\w*|m) ?{_PHOTOS}|google {_PHOTOS}"
-    r"|(takeout|facebook|instagram) .*\d{4} ?\d\d ?\d\d.*|posts"
+    r"|(takeout|facebook|instagram) .*\d{4} ?\d\d ?\d\d.*|posts|icloud \D+ \d+ \D+ \d+( \d+)?"
 )
 
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+ONLINE = "online"  # the signature of what is only in the cloud
 ONLINE_ONLY = "it is online only, and was not downloaded"
 _WINDOWS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
 _MACOS_DATALESS = 0x40000000
@@ -36,6 +37,12 @@ def reading(path: Path) -> Iterator[io.BufferedReader]:
                 raise watched.fault
 
 
+def signature_of(file: "os.DirEntry[str] | Path") -> str:
+    """It changes when the file does. Tag editors can keep the size and the modification time, but not ctime."""
+    status = file.stat()
+    return ONLINE if is_online_only(status) else f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 def digest_of(path: Path) -> str:
     with reading(path) as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -45,6 +52,15 @@ def is_at_hand(path: Path) -> bool:
     with suppress(OSError), reading(path) as file:
         return bool(file.read(1))
     return False
+
+
+def is_absent(folder: Path) -> bool:
+    """Whether it looks like an unplugged drive: missing, unreadable, or a mount point with nothing on it."""
+    try:
+        with os.scandir(folder) as listing:
+            return all(entry.name.startswith(".") and not entry.name.endswith(".icloud") for entry in listing)
+    except OSError:
+        return True
 
 
 def true_path(typed: Path) -> Path:

@@ -27,6 +27,7 @@ class Facts:
     details: dict[str, Any] = field(default_factory=dict)  # those of `Details` that it gives
     size: int | None = None  # bytes
     duration: float | None = None  # of a video
+    is_preview: bool = False  # a still that stands in for an original which is not here
     pairing: str | None = None
     regions: list[tuple[str, float, float]] = field(default_factory=list)  # named faces' middles, upright
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from PIL import IptcImagePlugin
 from PIL.ExifTags import Base
 
-from albums.files import captions, dates, named_dates
+from albums.files import captions, dates, named_dates, raw
 from albums.files.capture_time import capture_time
 from albums.files.decode import NotAnImageError, Opened, opened, turned
 from albums.files.disk import digest_of, reading
@@ -26,6 +26,10 @@ from pretrained.text.words import fold
 T = TypeVar("T")
 
 VERSION = 2  # raise it when this package reads more or better: every file is then read again, and nothing embedded
+_IMAGES = raw.SUFFIXES | set(
+    ".avif .bmp .gif .heic .heif .hif .jfif .jp2 .jpe .jpeg .jpg .jxl .mpo .png .psd .tif .tiff .webp".split()  # noqa: SIM905
+)
+MEDIA = _IMAGES | clips.SUFFIXES
 _SCREENSHOT = re.compile(
     r"screen ?(shot|cap)|bildschirmfoto|capture decran|captura de (pantalla|tela|ecra)|schermata|schermafbeelding|"
     r"sk(ae|a|je)rm(bil|avbild)|zrzut ekranu|снимок экрана|スクリーンショット|截[屏图圖]|" + fold("스크린샷")
@@ -58,8 +62,18 @@ class _Inside(NamedTuple):
     duration: float | None = None
 
 
-def read_photo(path: Path, sidecars: Sequence[Path], root: Path, digest: str | None = None, name: str = "") -> Reading:
-    """Folder names count from `root` down. `digest` is given where it is known, and `name` where it had another."""
+def read_photo(
+    path: Path,
+    sidecars: Sequence[Path],
+    root: Path,
+    digest: str | None = None,
+    name: str = "",
+    listed: Tags | None = None,
+) -> Reading:
+    """Folder names count from `root` down. `digest` is given where it is known, and `name` where it had another.
+
+    `listed` is what a list of the whole folder says of it, and counts as its last sidecar.
+    """
     source, stem = _inside(path), Path(name).stem or path.stem
     exif, xmp, iptc, png = source.exif, source.xmp, source.iptc, source.png
     beside, ignored, is_whole = list[Tags](), {path: iptc.doubt} if iptc.doubt else {}, True
@@ -69,6 +83,8 @@ def read_photo(path: Path, sidecars: Sequence[Path], root: Path, digest: str | N
         except (OSError, ValueError) as error:
             ignored[sidecar] = f"sidecar ignored: {getattr(error, 'strerror', None) or error}"
             is_whole = is_whole and not isinstance(error, OSError)
+    if listed:
+        beside.append(listed)
 
     edits = [*beside, xmp, iptc, exif, png]  # a sidecar holds the latest edit
     point = _first(tags.point for tags in (*beside, exif, xmp))

@@ -50,15 +50,15 @@ class PixelsPass(Pass):
         fault = None
         for path in photo.paths if photo.available else ():
             try:
-                if photo.duration is None:
-                    frames = {0.0: decode(path, THUMBNAIL_SIDE)}
+                if photo.is_playable:
+                    frames = clips.scenes(path, THUMBNAIL_SIDE, photo.duration or 0.0)
                 else:
-                    frames = clips.scenes(path, THUMBNAIL_SIDE, photo.duration)
+                    frames = {0.0: decode(path, THUMBNAIL_SIDE)}
                 return Seen(frames, as_jpeg(frames[min(frames)]))
             except OSError as error:
                 fault = error
         with suppress(OSError, UnreadableError):
-            if photo.duration is None:
+            if not photo.is_playable:
                 return Seen({0.0: decode(library.derived.thumbnail(photo.digest), THUMBNAIL_SIDE)}, None)
         if fault:
             raise fault

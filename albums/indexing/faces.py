@@ -55,7 +55,7 @@ class FacesPass(Pass):
 
     def load(self, library: Library, photo: Photo) -> Frames | None:
         seconds = library.store.column("SELECT second FROM frames WHERE photo = ? ORDER BY second", photo.id)
-        if photo.duration is None:
+        if not photo.is_playable:
             thumbnail = library.derived.thumbnail(photo.digest)
             small = decode(thumbnail, THUMBNAIL_SIDE) if thumbnail.exists() else library.original(photo, THUMBNAIL_SIDE)
             return {0.0: (small, library.picture(photo, SIDE).load)} if small else None

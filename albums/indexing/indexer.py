@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from albums.files.disk import true_path
+from albums.files.disk import ONLINE, is_absent, true_path
+from albums.files.metadata import MEDIA
 from albums.indexing import apple_photos
+from albums.indexing.catalogues import CATALOGUED
 from albums.indexing.embedding import PixelsPass
-from albums.indexing.intake import MEDIA, reading_of, settle, take_in
+from albums.indexing.intake import reading_of, settle, take_in
 from albums.indexing.passes import Pass, run_pass
-from albums.indexing.progress import READING, SCANNING, OnProgress, Progress
-from albums.indexing.scan import ONLINE, RETRY, Scan, is_absent, scan
+from albums.indexing.progress import READING, SCANNING, SEALING, OnProgress, Progress
+from albums.indexing.scan import RETRY, Scan, is_in, scan
 from albums.keeping.exclusions import follow_moves, refresh_marks
 from albums.library import Library
 from albums.store.database import UNDER, under
@@ -33,6 +35,7 @@ class Summary:
 
 def index_folder(library: Library, folder: Path, passes: Sequence[Pass], on_progress: OnProgress) -> Summary:
     """Touches only what changed, and calls a model only if something needs it. Safe to interrupt and to run twice."""
+    library.told.catch_up()
     root = root_for(library, folder)
     for folder in filter(is_absent, library.folders()):
         library.sources.unplug(folder)
@@ -41,19 +44,23 @@ def index_folder(library: Library, folder: Path, passes: Sequence[Pass], on_prog
     # Read before the walk, so that what another process adds meanwhile is not taken for deleted.
     known = _known_files(library, root)
     found = _scan(library, root)
-    known = _without_unreadable_bundles(known, found)
+    library.privacy.guard(lambda done, total: on_progress(Progress(SEALING, done, total)))
+    known = _obey_catalogues(library, root, known, found)
     how = reading_of(library.sources.outermost(root))
-    changed = sorted(at for at, now in found.signatures.items() if now == RETRY or known.get(at) != f"{now} {how}")
+    unknown = {at: now for at, now in found.signatures.items() if now == RETRY or known.get(at) != f"{now} {how}"}
+    changed = sorted(unknown.keys() - library.seals.barred_among(unknown).keys())
     was_indexed = root in library.folders()
     library.sources.add("indexed", [root])
     library.sources.add("mount", map(Path, found.mounts))
     if changed:
         on_progress(Progress(READING, 0, len(changed)))
     take_in(library, root, found, changed, on_progress)
+    withheld = library.seals.barred_among(unknown)
+    library.seals.note_withheld(root, withheld)
     removed = _note_missing(library, root, found, [path for path in known if path not in found.signatures])
     settle(library)
     if removed:
-        library.erasure.sweep_excluded()
+        library.privacy.guard()
 
     made, faults = {}, []
     for each in passes:
@@ -66,6 +73,7 @@ def index_folder(library: Library, folder: Path, passes: Sequence[Pass], on_prog
     settle(library)
     for other in library.folders():
         library.sources.drop_if_moved(other)
+    library.corrections.expire()
     library.sources.expire()
     return _summary(library, root, was_indexed, len(changed), made.get(PixelsPass.name, 0), removed)
 
@@ -122,14 +130,24 @@ def _known_files(library: Library, root: Path) -> dict[str, str]:
     return {os.fsdecode(path): state for path, state in library.store.rows(query, ONLINE, *under(root))}
 
 
-def _without_unreadable_bundles(known: dict[str, str], found: Scan) -> dict[str, str]:
-    """A Photos library that was read before is left as it is, since only its database tells what is hidden."""
-    for bundle in (path for path in found.notices if found.signatures.get(path) == apple_photos.NO_CATALOGUE):
-        inside = f"{bundle}{os.sep}"
-        if any(path.startswith(inside) and apple_photos.CATALOGUED in state for path, state in known.items()):
-            found.notices[bundle] = "its database could not be read, so its photos stay as they were last read"
-            found.signatures = {path: now for path, now in found.signatures.items() if not path.startswith(inside)}
-            known = {path: state for path, state in known.items() if not path.startswith(inside)}
+def _obey_catalogues(library: Library, root: Path, known: dict[str, str], found: Scan) -> dict[str, str]:
+    """Erases what is hidden, or may be, and returns the known files that this scan can speak for.
+
+    While a catalogue cannot be read, the photos that it has vouched for stay as they were last read.
+    """
+    if found.hidden or found.hidden_ids:
+        query = f"SELECT path FROM photos WHERE {UNDER} AND gone NOT NULL"
+        deleted = map(os.fsdecode, library.store.column(query, *under(root)))
+        library.erasure.erase_files(filter(found.hides, [*known.keys() - found.signatures.keys(), *deleted]))
+    for place in found.closed:
+        query = f"SELECT path, instr(signature, ?) FROM files WHERE (path = ? OR {UNDER}) AND photo NOT NULL"
+        rows = library.store.rows(query, CATALOGUED, os.fsencode(place), *under(place))
+        vouched = {os.fsdecode(path): at > 0 for path, at in rows if not found.signatures.get(os.fsdecode(path))}
+        library.erasure.erase_files([path for path in vouched if not vouched[path]], sparing_corrected=True)
+        if any(vouched.values()):
+            found.notices[place] += ". Its photos stay as they were last read"
+        known = {path: state for path, state in known.items() if not vouched.get(path)}
+    library.erasure.finish()
     return known
 
 
@@ -141,11 +159,11 @@ def _note_missing(library: Library, root: Path, found: Scan, missing: list[str])
         library.sources.unplug(Path(folder))
     # A hidden folder that was indexed by name is not part of this walk, but its photos are still there.
     others = tuple(f"{other}{os.sep}" for other in library.folders() if not root.is_relative_to(other))
-    deleted = [
-        path
-        for path in missing
-        if not path.startswith(out_of_reach) and not (path.startswith(others) and os.path.lexists(path))
-    ]
+
+    def is_anothers(path: str) -> bool:
+        return path.startswith(others) and os.path.lexists(path) and not is_in(path, found.catalogued)
+
+    deleted = [path for path in missing if not path.startswith(out_of_reach) and not is_anothers(path)]
     library.sources.remove_files(deleted)
     return len(deleted)
 

@@ -6,23 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from albums.events import regroup
-from albums.files import disk, metadata, raw
+from albums.files import disk, metadata
 from albums.files.decode import NotAnImageError, UnreadableError
-from albums.files.metadata import Reading, read_photo
-from albums.indexing.apple_photos import Asset
+from albums.files.disk import ONLINE
+from albums.files.metadata import MEDIA, Reading, read_photo
+from albums.indexing.catalogues import Entry
 from albums.indexing.identity import identify
 from albums.indexing.prefetch import prefetched
 from albums.indexing.progress import READING, OnProgress, Progress
-from albums.indexing.scan import ONLINE, RETRY, Scan
+from albums.indexing.scan import RETRY, Scan
 from albums.library import Library
 from albums.merge import merge_photos
-from albums.video import clips
 
 BATCH = 128
-_IMAGES = raw.SUFFIXES | set(
-    ".avif .bmp .gif .heic .heif .hif .jfif .jp2 .jpe .jpeg .jpg .jxl .mpo .png .psd .tif .tiff .webp".split()  # noqa: SIM905
-)
-MEDIA = _IMAGES | clips.SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -49,7 +45,7 @@ def take_in(library: Library, root: Path, found: Scan, paths: list[str], on_prog
         digest = library.store.value(query, os.fsencode(path), signature) if signature != RETRY else None
         if path in found.notices:
             return _Outcome(Path(path), signature, reason=found.notices[path])
-        return _read(Path(path), signature, sidecars, outermost, digest, found.assets.get(path))
+        return _read(Path(path), signature, sidecars, outermost, digest, found.entries.get(path))
 
     done = 0
     for outcomes in prefetched(read, paths, BATCH):
@@ -58,7 +54,12 @@ def take_in(library: Library, root: Path, found: Scan, paths: list[str], on_prog
                 return
             excluded = library.excluded()
             for outcome in outcomes:
-                if not any(outcome.path.is_relative_to(folder) for folder in excluded):
+                if any(outcome.path.is_relative_to(folder) for folder in excluded):
+                    continue
+                if outcome.reading and (seal := library.seals.barring(outcome.reading.digest)):
+                    library.seals.stamp(str(outcome.path), outcome.signature, seal)
+                    library.sources.remove_files([str(outcome.path)])  # it may have overwritten a photo
+                else:
                     _record(db, library, outcome, reading_of(outermost))
         done += len(outcomes)
         on_progress(Progress(READING, done, len(paths)))
@@ -71,14 +72,14 @@ def settle(library: Library) -> None:
 
 
 def _read(
-    path: Path, signature: str, sidecars: list[Path], root: Path, digest: str | None, asset: Asset | None
+    path: Path, signature: str, sidecars: list[Path], root: Path, digest: str | None, entry: Entry | None
 ) -> _Outcome:
     if signature == ONLINE:
         is_media = path.suffix.lower() in MEDIA
         return _Outcome(path, signature, reason=disk.ONLINE_ONLY if is_media else None)
     try:
         try:
-            reading = asset.read(path, digest) if asset else read_photo(path, sidecars, root, digest)
+            reading = entry.read(path, digest, sidecars, root) if entry else read_photo(path, sidecars, root, digest)
             if reading.trashed:
                 return _Outcome(path, signature)
             return _Outcome(path, signature if reading.is_whole else RETRY, reading)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 SCANNING = "Scanning"
+SEALING = "Noting which photos are excluded"
 READING = "Reading dates and places"
 LOOKING = "Looking at photos"
 CAPTIONS = "Reading captions"

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import watchfiles
 
+from albums.files.disk import is_absent
 from albums.indexing.indexer import NoPhotosError, index_folder
 from albums.indexing.passes import Pass
 from albums.indexing.progress import OnProgress, Progress
-from albums.indexing.scan import is_absent
 from albums.library import Library
 from pretrained.errors import LookbackError
 from pretrained.steps import Stopped
@@ -74,9 +74,11 @@ def watch_folders(
 def _stale_folders(library: Library, stop: threading.Event) -> Iterator[list[Path]]:
     """The watch starts afresh when a folder is added, forgotten, included again, unplugged or plugged in."""
 
-    def situation() -> tuple[dict[Path, bool], list[Path], int]:
-        erasures = library.store.value("SELECT erasures FROM state")  # one may be reversed within a tick
-        return {folder: is_absent(folder) for folder in library.folders()}, library.excluded(), erasures
+    def situation() -> tuple[dict[Path, bool], list[Path], int, int]:
+        library.told.catch_up()
+        erasures = library.erasure.count()  # one may be reversed within a tick
+        absent = {folder: is_absent(folder) for folder in library.folders()}
+        return absent, library.excluded(), library.seals.count_kept(), erasures
 
     while not stop.is_set():
         watched, rescan_at = situation(), 0.0

@@ -49,6 +49,7 @@ def follow_moves(store: Store, folders: Iterable[str], even_indexed: bool = Fals
                 # Its old path stays excluded, since that may be on a drive which is only unplugged.
                 db.execute("UPDATE folders SET marks = NULL WHERE path = ?", (bytes(old),))
                 db.execute("REPLACE INTO folders VALUES (?, 'excluded', ?)", (bytes(new), marks_of(new)))
+                db.execute("UPDATE OR REPLACE seals SET folder = ? WHERE folder = ?", (bytes(new), bytes(old)))
             has_moved = True
     return has_moved
 

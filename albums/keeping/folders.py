@@ -12,6 +12,7 @@ from albums.store.derived import Derived
 
 Role = Literal["indexed", "excluded", "mount"]
 GRACE_DAYS = 30  # a deleted photo may only have moved to a folder that is not indexed yet
+_IS_CORRECTED = "EXISTS (SELECT 1 FROM corrected WHERE photo = ?1 UNION SELECT 1 FROM uncorrected WHERE photo = ?1)"
 
 
 class Folders:
@@ -57,6 +58,7 @@ class Folders:
         """For a folder that holds no photos."""
         with self._store.writing() as db:
             db.execute(f"DELETE FROM files WHERE {UNDER} AND photo IS NULL", under(root))
+            db.execute(f"DELETE FROM withheld WHERE {UNDER}", under(root))
             db.execute("DELETE FROM folders WHERE path = ? AND role = 'indexed'", (bytes(root),))
 
     def expire(self) -> None:
@@ -70,7 +72,7 @@ class Folders:
                 self._derived.forget(digest)
                 forget_passes(db, id)
                 db.execute("UPDATE photos SET gone = 0 WHERE id = ?", (id,))
-                db.execute("DELETE FROM photos WHERE id = ? AND id NOT IN (SELECT photo FROM corrected)", (id,))
+                db.execute(f"DELETE FROM photos WHERE id = ?1 AND NOT {_IS_CORRECTED}", (id,))
 
     def _change(self, statement: str, paths: Iterable[str]) -> None:
         if paths := list(paths):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from albums.people.told import merge_people
+from albums.people.told import keep_names, merge_people, named_faces
 from albums.store.database import AMONG, Store, id_list
 from albums.store.vectors import STORED
 from pretrained.faces import CLEAR, Likeness
@@ -111,14 +111,16 @@ class Faces:
         return self._store.value("SELECT faces_problem FROM state")
 
     def erase(self) -> None:
-        """The names that the user gave stay on their photos, as tags."""
+        """Every photo keeps its names, as tags."""
         if self._store.value("SELECT 1 FROM passed WHERE pass = 'faces'") or self.problem():
             with self._store.writing() as db:
-                named = self._store.column("SELECT photo FROM faces WHERE name NOT NULL")
+                named = named_faces(db)
+                photos = self._store.column("SELECT DISTINCT photo FROM faces")
                 db.execute("DELETE FROM faces")
                 db.execute("DELETE FROM passed WHERE pass = 'faces'")
                 db.execute("UPDATE state SET faces_problem = NULL")
-                merge_people(db, named)
+                merge_people(db, photos)
+                keep_names(db, named)
                 db.execute("INSERT INTO words (words) VALUES ('rebuild')")
             self._store.scrub()
 

@@ -20,7 +20,7 @@ class CatalogueError(LookbackError):
 
 
 def read_catalogue(database: Path) -> list[dict[str, Any]]:
-    """A row for each asset that Photos shows. It works on a copy, since even reading would write beside the file."""
+    """A row for each asset. It works on a copy, since even reading would write beside the file."""
     fault: Exception | None = None
     for _ in range(ATTEMPTS):
         with tempfile.TemporaryDirectory() as folder:
@@ -33,7 +33,8 @@ def read_catalogue(database: Path) -> list[dict[str, Any]]:
                     return _assets(db)
             except (sqlite3.Error, StopIteration, FileNotFoundError) as error:
                 fault = error
-    raise CatalogueError(getattr(fault, "strerror", None) or str(fault) or "its layout is unknown")
+    cause = getattr(fault, "strerror", None) or str(fault) or "its layout is unknown"
+    raise CatalogueError(f"its database could not be read ({cause})")
 
 
 def _assets(db: sqlite3.Connection) -> list[dict[str, Any]]:
@@ -42,6 +43,11 @@ def _assets(db: sqlite3.Connection) -> list[dict[str, Any]]:
     def named(pattern: str, table: str = "") -> str:
         names = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))] if table else tables
         return next(name for name in names if re.fullmatch(pattern, name))
+
+    def if_any(column: str, table: str) -> str:
+        with suppress(StopIteration):
+            return f"asset.{named(column, table)}"
+        return "NULL"
 
     def by_asset(query: str) -> dict[int, list[Any]]:
         found = defaultdict(list)
@@ -69,10 +75,11 @@ def _assets(db: sqlite3.Connection) -> list[dict[str, Any]]:
                 ZFILENAME AS file, ZORIGINALFILENAME AS name, ZDATECREATED AS time, ZTIMEZONEOFFSET AS offset,
                 ZLATITUDE AS lat, ZLONGITUDE AS lon, ZFAVORITE AS favourite, ZTITLE AS title,
                 ZLONGDESCRIPTION AS caption, ZSAVEDASSETTYPE AS source,
+                {if_any("ZKIND", assets)} AS kind, {if_any("ZDURATION", assets)} AS duration, ZHIDDEN AS is_hidden,
+                NOT (ifnull(ZTRASHEDSTATE, 0) OR ifnull(ZVISIBILITYSTATE, 0)) AS is_shown,
                 ZORIENTATION = 1 AND NOT asset.{named("ZHASADJUSTMENTS|ZADJUSTMENTSSTATE", assets)} AS is_as_stored
             FROM {assets} AS asset LEFT JOIN ZADDITIONALASSETATTRIBUTES AS more ON more.ZASSET = asset.Z_PK
-            LEFT JOIN ZASSETDESCRIPTION AS said ON said.Z_PK = more.ZASSETDESCRIPTION
-            WHERE NOT (ifnull(ZHIDDEN, 0) OR ifnull(ZTRASHEDSTATE, 0) OR ifnull(ZVISIBILITYSTATE, 0))"""
+            LEFT JOIN ZASSETDESCRIPTION AS said ON said.Z_PK = more.ZASSETDESCRIPTION"""
     )
     return [
         {**row, "albums": albums[row["id"]], "keywords": keywords[row["attributes"]], "faces": faces[row["id"]]}

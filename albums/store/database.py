@@ -8,7 +8,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -39,24 +39,26 @@ class DamagedError(LookbackError):
     pass
 
 
+class ReplacedError(LookbackError):
+    pass
+
+
 class Store:
-    def __init__(
-        self,
-        file: Path,
-        migrations: Sequence[str] = MIGRATIONS,
-        when_new: Callable[[sqlite3.Connection], None] = lambda db: None,
-        before_commit: Callable[[sqlite3.Connection], None] = lambda db: None,
-    ) -> None:
-        """Both hooks run inside the transaction, so only one process at a time is in them."""
+    def __init__(self, file: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
         _check_sqlite()
         self.file = file
-        self._before_commit = before_commit
+        # Both hooks run inside the transaction, so only one process at a time is in them.
+        self.after_begin: Callable[[sqlite3.Connection], None] = lambda db: None
+        self.before_commit: Callable[[sqlite3.Connection], None] = lambda db: None
         self._local = threading.local()
         self._remembered: dict[str, tuple[int, Any]] = {}
         with self._explained():
+            if not file.exists():
+                file.touch(0o600)
+            self._inode = file.stat().st_ino
             self.found_format = self._version(len(migrations))
             if self.found_format < len(migrations):
-                self._migrate(migrations, when_new)
+                self._migrate(migrations)
 
     def rows(self, query: str, *values: Any) -> list[sqlite3.Row]:
         with self._explained():
@@ -73,6 +75,8 @@ class Store:
 
     def remember(self, name: str, compute: Callable[[], T]) -> T:
         """The result of `compute`, kept until any process writes to the store."""
+        if self._db.in_transaction:  # what it sees is newer than the revision, and may yet be rolled back
+            return compute()
         revision, kept = self.revision(), self._remembered.get(name)
         if kept is None or kept[0] != revision:
             kept = self._remembered[name] = (revision, compute())
@@ -80,12 +84,19 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction. Other writers wait for it; readers don't."""
-        with self._explained(), self._db as db:
-            db.execute("BEGIN IMMEDIATE")
-            yield db
-            db.execute("UPDATE state SET revision = revision + 1")
-            self._before_commit(db)
+        """One transaction. Other writers wait for it; readers don't. Inside another, it is part of that one."""
+        with self._explained():
+            db = self._db
+            if db.in_transaction:
+                yield db
+                return
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                self._check_in_place()
+                self.after_begin(db)
+                yield db
+                db.execute("UPDATE state SET revision = revision + 1")
+                self.before_commit(db)
 
     def scrub(self) -> bool:
         """Wipes what deleted rows leave behind in the log and in older stores. False while a reader holds the log."""
@@ -101,16 +112,24 @@ class Store:
 
     @property
     def _db(self) -> sqlite3.Connection:
-        if not hasattr(self._local, "db"):
-            if not self.file.exists():
-                self.file.touch(0o600)
+        db = getattr(self._local, "db", None)
+        if not (db and db.in_transaction):
+            self._check_in_place()
+        if not db:
             db = sqlite3.connect(self.file, timeout=BUSY_SECONDS, isolation_level=None)
             db.row_factory = sqlite3.Row
             db.create_function("fold", 1, lambda text: spaced(text or ""), deterministic=True)
             db.create_function("with_revision", 1, functools.cache(with_revision))
             db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
             self._local.db = db
-        return self._local.db
+        return db
+
+    def _check_in_place(self) -> None:
+        """An open connection would go on with the old file. The new one's ids mean other photos, so this one stops."""
+        with suppress(FileNotFoundError):
+            if self.file.stat().st_ino == self._inode:
+                return
+        raise ReplacedError("The library was repaired or replaced while Lookback was running. Start Lookback again.")
 
     def _version(self, latest: int) -> int:
         version = self._db.execute("PRAGMA user_version").fetchone()[0]
@@ -121,7 +140,7 @@ class Store:
             )
         return version
 
-    def _migrate(self, migrations: Sequence[str], when_new: Callable[[sqlite3.Connection], None]) -> None:
+    def _migrate(self, migrations: Sequence[str]) -> None:
         """All or nothing, and only once when two processes start together."""
         self._use_write_ahead_log()
         with self._db as db:
@@ -133,9 +152,6 @@ class Store:
                 for statement in _statements(script):  # executescript would commit
                     db.execute(statement)
             db.execute(f"PRAGMA user_version = {len(migrations)}")
-            if not version:
-                when_new(db)
-            self._before_commit(db)
 
     def _use_write_ahead_log(self) -> None:
         """SQLite does not wait for the lock that this takes."""

@@ -253,4 +253,57 @@ UPDATE photos SET album = album;  -- fold() now parts the characters of Chinese 
 INSERT INTO words (words) VALUES ('rebuild');
 """
 
-MIGRATIONS = (_FIRST, _SECOND)
+_THIRD = """
+-- Which told.json the store mirrors. A library's editions count up, and share its lineage. Two copies of one store
+-- must get the same lineage here, so it is taken from the oldest photo.
+ALTER TABLE state ADD COLUMN lineage TEXT;
+ALTER TABLE state ADD COLUMN edition INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE state ADD COLUMN checksum TEXT;
+UPDATE state SET lineage = (SELECT substr(digest, 1, 4) FROM photos ORDER BY id LIMIT 1);
+
+-- Corrections that were taken back, and can be redone. They are kept apart, so that no query has to leave them out.
+CREATE TABLE undone (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL, value TEXT NOT NULL, made TEXT NOT NULL,
+    undone REAL NOT NULL  -- in Unix time
+);
+CREATE TABLE uncorrected (
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    correction INTEGER NOT NULL REFERENCES undone ON DELETE CASCADE,
+    x REAL, y REAL, second REAL,
+    PRIMARY KEY (photo, correction)
+) WITHOUT ROWID;
+CREATE INDEX uncorrected_by_correction ON uncorrected (correction);
+
+CREATE TABLE keys (key TEXT NOT NULL UNIQUE);  -- the first is the library's own, and the others were imported
+INSERT INTO keys VALUES (lower(hex(randomblob(32))));
+CREATE TABLE seals (
+    seal TEXT NOT NULL,  -- a keyed hash of an excluded photo's content
+    folder BLOB NOT NULL,  -- the excluded one
+    is_kept INTEGER NOT NULL,  -- its copies in other folders may stay
+    PRIMARY KEY (seal, folder)
+) WITHOUT ROWID;
+CREATE INDEX seals_by_folder ON seals (folder, is_kept);
+CREATE TABLE stamps (
+    stamp TEXT PRIMARY KEY,  -- a keyed hash of a private file's path, size and times, so that it is read only once
+    seal TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE withheld (
+    path BLOB NOT NULL,  -- a folder with a copy of an excluded photo
+    seal TEXT NOT NULL,
+    PRIMARY KEY (path, seal)
+) WITHOUT ROWID;
+
+CREATE TRIGGER new_seal_is_saved AFTER INSERT ON seals BEGIN UPDATE state SET unsaved = 1; END;
+CREATE TRIGGER changed_seal_is_saved AFTER UPDATE ON seals BEGIN UPDATE state SET unsaved = 1; END;
+CREATE TRIGGER expired_undo_is_saved AFTER DELETE ON undone BEGIN UPDATE state SET unsaved = 1; END;
+CREATE TRIGGER erased_undo_is_saved AFTER DELETE ON uncorrected BEGIN UPDATE state SET unsaved = 1; END;
+
+ALTER TABLE photos ADD COLUMN is_preview INTEGER NOT NULL DEFAULT 0;  -- a still stands in for its original
+
+-- Format 2 took a decoder that Ctrl-C had stopped for one that had crashed. These files are read again.
+UPDATE files SET signature = ''
+WHERE path IN (SELECT file FROM skipped WHERE reason = 'damaged video (its decoder crashed or hung)');
+"""
+
+MIGRATIONS = (_FIRST, _SECOND, _THIRD)

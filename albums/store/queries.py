@@ -92,6 +92,7 @@ def _photo(row: sqlite3.Row, people: Collection[str]) -> Photo:
         available=bool(row["available"]),
         kind=row["kind"],
         duration=row["duration"],
+        is_preview=bool(row["is_preview"]),
         second=row["cover"] or 0.0,
         details=Details(*(row[name] for name in DETAILS)),
     )

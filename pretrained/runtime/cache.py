@@ -75,16 +75,13 @@ class FeatureCache:
                     Path(path).parent.rmdir()
 
 
-def write_whole(path: Path, content: bytes, durably: bool = False) -> None:
+def write_whole(path: Path, content: bytes) -> None:
     """The new file takes the old one's place only once it is complete."""
     path.parent.mkdir(parents=True, exist_ok=True)
     handle, draft = tempfile.mkstemp(dir=path.parent)
     try:
         with os.fdopen(handle, "wb") as file:
             file.write(content)
-            if durably:
-                file.flush()
-                os.fsync(handle)
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)

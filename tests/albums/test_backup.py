@@ -31,7 +31,7 @@ def is_whole(library, folder):
 def test_a_lost_store_is_restored_and_says_so(library, folder, told, loss, caplog):
     loss(library.store.file)
     restored = Library(library.home)
-    assert "made anew from its backup" in caplog.text and restored.folders() == [folder]
+    assert "made anew from told.json" in caplog.text and restored.folders() == [folder]
     assert is_whole(restored, folder)
 
 

@@ -1,6 +1,9 @@
 import errno
 import os
 import shutil
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -124,3 +127,27 @@ def test_a_full_disk_under_the_cache_costs_no_answer(library, secret, monkeypatc
 
     monkeypatch.setattr("tempfile.mkstemp", full)
     assert library.cache.remember(secret.digest, "reading", lambda: 7) == 7
+
+
+KILLED_WHILE_SAVING = """
+import os, pathlib, signal, sys
+from albums.library import Library
+library = Library(pathlib.Path(sys.argv[1]))
+os.fsync = lambda file: os.kill(os.getpid(), signal.SIGKILL)
+library.corrections.add("relation", [], "me: Tom")
+"""
+
+
+def test_an_erasure_reaches_what_a_kill_left(library, folder, secret):
+    killed = subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, library.home], cwd=Path(__file__).parents[2])
+    assert killed.returncode == -signal.SIGKILL
+    shutil.copy(library.home / "told.json", library.home / "tmpab12_xyz")  # as format 2 named its drafts
+    (library.home / "tmp notes.txt").write_text("not ours")
+    library.exclude(folder / "2020")
+    assert is_gone(library, secret) and (library.home / "tmp notes.txt").exists()
+
+
+def test_an_erasure_reaches_undone_corrections(library, folder, secret):
+    library.corrections.undo(library.corrections.all()[0].id)
+    library.exclude(folder / "2020")
+    assert is_gone(library, secret) and library.corrections.undone() == []

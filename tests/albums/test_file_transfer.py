@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from albums.file_transfer import copy_in, copy_out
 from albums.library import Library
 from pretrained.errors import LookbackError
-from tests.albums.making import index, photo, takeout
+from tests.albums.making import by_name, index, photo, takeout
 
 
 @settings(derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck))
@@ -53,3 +53,32 @@ def test_copying_out_names_the_photo_that_failed(tmp_path):
     index(library, tmp_path / "photos")
     (tmp_path / "photos" / "a.jpg").unlink()
     assert copy_out(library, list(library.all_photos()), tmp_path / "out") == (1, ["a.jpg: No such file or directory"])
+
+
+def test_removed_photos_do_not_return_with_the_next_drop_and_are_not_deleted(tmp_path):
+    library = Library(tmp_path / "home")
+    for name in ("a.jpg", "b.jpg"):
+        copy_in(library, photo(tmp_path / name), name)
+    index(library, library.dropped)
+    library.forget(library.dropped)
+    for name in ("b.jpg", "c.jpg"):
+        copy_in(library, photo(tmp_path / name), name)
+    index(library, library.dropped)
+    assert by_name(library).keys() == {"b.jpg", "c.jpg"}
+    assert {path.name for path in library.removed.rglob("*.jpg")} == {"a.jpg", "b.jpg"}
+
+
+def test_those_that_an_earlier_release_removed_do_not_return_either(tmp_path):
+    library = Library(tmp_path / "home")
+    photo(library.dropped / "removed.jpg")
+    copy_in(library, photo(tmp_path / "a.jpg"), "a.jpg")
+    index(library, library.dropped)
+    assert list(by_name(library)) == ["a.jpg"]
+
+
+@pytest.mark.parametrize(
+    "name", ["My.photoslibrary/resources/derivatives/masters/A/a.jpg", "iCloud/Recently Deleted/a.jpg"]
+)
+def test_a_drop_takes_nothing_that_a_scan_would_leave_out(tmp_path, name):
+    with pytest.raises(LookbackError, match=r"hidden|deleted"):
+        copy_in(Library(tmp_path / "home"), photo(tmp_path / "a.jpg"), name)

@@ -1,11 +1,14 @@
 """The commands that fill, list and trim the library."""
 
+import shlex
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from albums.files.disk import true_path
+from albums.indexing.progress import SEALING, Progress
 from albums.photo import Photo
 from assistant.wording import plural
 from pretrained import names
@@ -81,9 +84,11 @@ def status() -> None:
     say(f"Photos: {counts.photos:,} ({counts.searchable:,} searchable, {counts.unavailable:,} unavailable)")
     say(f"Among them: {plural(counts.videos, 'video')}, and {counts.copies:,} that answers leave out as copies")
     say(f"Faces: {say_faces(library)}")
-    for label, folders in (("Folder", library.folders()), ("Excluded", library.excluded())):
-        for folder in folders:
-            say(f"{label}: {folder}")
+    for folder in library.folders():
+        say(f"Folder: {folder}")
+    for folder in library.excluded():
+        say(f"Excluded: {folder}")
+        _offer_copies(library, folder)
     say(f"Skipped: {plural(counts.skipped, 'file')}")
     if counts.online_only:
         say(f"Online only, and left alone: {plural(counts.online_only, 'file')}")
@@ -99,26 +104,62 @@ def status() -> None:
 
 def corrections(
     undo: Annotated[int | None, typer.Option(help="Take back the correction with this number.")] = None,
+    redo: Annotated[int | None, typer.Option(help="Store the undone correction with this number again.")] = None,
 ) -> None:
-    """List the stored corrections, or undo one."""
+    """List the stored corrections, or undo or redo one."""
     from assistant.teaching import describe, listing
 
+    if undo is not None and redo is not None:
+        raise LookbackError("Give --undo or --redo, not both.")
     library = open_library()
-    say(listing(library).text if undo is None else f"Undone: {describe(library.corrections.undo(undo))}.")
+    if undo is not None:
+        say(f"Undone: {describe(library.corrections.undo(undo))}.")
+        remark(f"“lookback corrections --redo {undo}” stores it again.")
+    elif redo is not None:
+        say(f"Stored again: {describe(library.corrections.redo(redo))}.")
+    else:
+        say(listing(library).text)
+        if undone := library.corrections.undone():
+            say("\n".join(["Undone, and kept for --redo:", *(f"{each.id}. {describe(each)}" for each in undone)]))
 
 
 def forget(folder: Path) -> None:
     """Remove a folder's photos from the library, with all that was derived from them. The files stay."""
-    say(f"Forgot {plural(open_library().forget(folder), 'photo')}.")
+    library = open_library()
+    say(f"Forgot {plural(library.forget(folder), 'photo')}.")
+    if true_path(folder) == library.dropped:
+        say(f"Lookback's copies of them are now in {library.removed}.")
+    _offer_copies(library, folder)
 
 
-def exclude(folder: Path) -> None:
-    """Forget a private sub-folder, and leave it out from now on."""
-    say(f"Excluded {folder}, and forgot {plural(open_library().exclude(folder), 'photo')}.")
+def exclude(
+    folder: Path,
+    copies: Annotated[
+        bool, typer.Option("--copies", help="Also take out its photos' copies in other folders.")
+    ] = False,
+) -> None:
+    """Forget a private sub-folder, and leave it and its photos out from now on."""
+    library = open_library()
+    with progress_bars() as on_progress:
+        count = library.exclude(folder, lambda done, total: on_progress(Progress(SEALING, done, total)))
+    count += library.privacy.exclude_copies(folder) if copies else 0
+    say(f"Excluded {folder}, and forgot {plural(count, 'photo')}.")
+    _offer_copies(library, folder)
+
+
+def _offer_copies(library: "Library", folder: Path) -> None:
+    if not (ids := library.privacy.copies(folder)):
+        return
+    say(f"Other folders have {plural(len(ids), 'photo')} of {folder} too, which Lookback still shows:")
+    for photo in library.photos(ids[:SKIPPED_LISTED]):
+        say(f"  {photo.paths[0]}")
+    if len(ids) > SKIPPED_LISTED:
+        say(f"  and {len(ids) - SKIPPED_LISTED:,} more")
+    say(f"To take those out as well: lookback exclude --copies {shlex.quote(str(folder))}")
 
 
 def include(folder: Path) -> None:
-    """End a folder's exclusion."""
+    """End a folder's exclusion, or let in the copies of excluded photos that it holds."""
     open_library().include(folder)
     say(f"The photos in {folder} return when it is next indexed.")
 
@@ -141,7 +182,7 @@ def import_(file: Path) -> None:
 
 
 def repair() -> None:
-    """Check the store, and make a damaged one anew from its backup."""
+    """Check the store and told.json, and make a damaged one anew from the other."""
     from albums.library import Library
 
     is_new = Library.repaired(home())

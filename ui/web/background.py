@@ -5,12 +5,13 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from albums.indexing.indexer import add_folder
 from albums.indexing.progress import OnProgress, Progress
 from albums.indexing.watcher import IDLE, watch_folders
+from albums.store.database import ReplacedError
 from assistant.assistant import Assistant
 from pretrained import names
 from pretrained.errors import LookbackError
@@ -102,6 +103,10 @@ class BackgroundWork:
         self._on_problem(str(error))
 
     def _get_ready(self) -> None:
+        with suppress(ReplacedError):  # the watcher and the page say so
+            self._keep_ready()
+
+    def _keep_ready(self) -> None:
         library, download_at, rested, is_warm = self._assistant.library, 0.0, 0.0, False
         while not self._stopping.is_set():
             is_free = self.progress == IDLE and not self._questions

@@ -22,7 +22,7 @@ _ROUTES = re.compile(
     r"/(config|theme\.css|favicon\.ico|(assets|static|svelte)/[\w-][\w.-]*(/[\w-][\w.-]*)*"
     r"|outlines\.svg|(thumbnails|large|faces|play|view/photo|view/graph)/\d{1,18}"
     r"|view/(status|welcome|timeline|map|people|library)"
-    r"|change/(missing|undo|redo|rename|people|drop|suggest|add|remove|exclude|include)"
+    r"|change/(missing|undo|redo|rename|people|drop|suggest|add|remove|exclude|copies|include)"
     r"|gradio_api/(info|queue/join|queue/data|run/predict|cancel|reset))?"
 )
 _HEADERS = {

@@ -54,7 +54,7 @@ def media(library: Library) -> APIRouter:
     @router.get("/play/{id}")
     def play(id: int, second: Second = None) -> Response:
         photo = photo_with(library, id, second)
-        path = next(filter(is_at_hand, photo.paths), None) if photo.kind == "video" else None
+        path = next(filter(is_at_hand, photo.paths), None) if photo.is_playable else None
         if not path or not (kind := next(pieces := clips.playable(path, photo.second))):
             raise LookbackError("That video cannot be played. If its drive is unplugged, plug it in.")
 

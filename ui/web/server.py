@@ -12,6 +12,7 @@ from fastapi.responses import PlainTextResponse
 from starlette.types import ASGIApp
 
 from albums.indexing.progress import OnProgress
+from albums.store.database import ReplacedError
 from assistant.assistant import Assistant
 from pretrained.errors import LookbackError
 from ui.web.background import BackgroundWork
@@ -81,6 +82,7 @@ def web_app(assistant: Assistant, background: BackgroundWork, door: Door, on_rea
         app.add_exception_handler(
             explained, lambda _, error: PlainTextResponse(str(error).encode(errors="replace"), 400)
         )
+    app.add_exception_handler(ReplacedError, lambda _, error: PlainTextResponse(str(error), 410))
     app.add_exception_handler(404, lambda request, error: PlainTextResponse("That is no longer there.", 404))
     gradio.mount_gradio_app(
         app,

@@ -9,9 +9,11 @@ from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse
 
 from albums import overview
+from albums.corrections import Correction
 from albums.file_transfer import MAX_DROPPED_BYTES
-from albums.indexing.scan import is_absent
+from albums.files.disk import is_absent
 from albums.indexing.watcher import IDLE
+from albums.photo import Photo
 from assistant.assistant import Assistant
 from assistant.suggestions import suggestions
 from assistant.teaching import describe
@@ -36,10 +38,12 @@ def views(assistant: Assistant, background: BackgroundWork, is_local: bool) -> A
 
     @router.get("/status")
     def status() -> str:
+        library.told.catch_up()
         host = assistant.lead.host if assistant.lead else ""
         return render(
             "status.html",
             revision=library.store.revision(),
+            erasures=library.erasure.count(),
             counts=library.counts(),
             progress=None if background.progress == IDLE else background.progress,
             background=background,
@@ -90,19 +94,23 @@ def views(assistant: Assistant, background: BackgroundWork, is_local: bool) -> A
 
     @router.get("/library")
     def holdings() -> str:
-        latest = library.corrections.all()[::-1][:LISTED]
-        shown = {photo.id: photo for photo in library.photos([id for each in latest for id in each.photo_ids[:3]])}
-        corrections = [
-            (each, describe(each), next(filter(None, map(shown.get, each.photo_ids[:3])), None)) for each in latest
-        ]
         return render(
             "library.html",
             library=library,
             folders=[(folder, is_absent(folder)) for folder in library.folders()],
+            excluded={folder: len(library.privacy.copies(folder)) for folder in library.excluded()},
+            withheld=library.seals.withheld(),
             skipped=library.skipped()[:LISTED],
-            corrections=corrections,
+            corrections=listed(library.corrections.all()),
+            undone=listed(library.corrections.undone()),
             **adding,
         )
+
+    def listed(corrections: list[Correction]) -> list[tuple[Correction, str, Photo | None]]:
+        """The latest first, each with its words and one of its photos."""
+        latest = corrections[::-1][:LISTED]
+        shown = {photo.id: photo for photo in library.photos([id for each in latest for id in each.photo_ids[:3]])}
+        return [(each, describe(each), next(filter(None, map(shown.get, each.photo_ids[:3])), None)) for each in latest]
 
     @router.get("/photo/{id}")
     def viewer(id: int, second: Second = None) -> str:

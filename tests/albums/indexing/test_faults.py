@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from albums.files import disk
-from albums.indexing import indexer, intake, scan, watcher
+from albums.indexing import indexer, intake, watcher
 from pretrained.errors import LookbackError
 from tests.albums.making import Encoder, by_name, index, photo, scenic, takeout
 
@@ -93,8 +93,7 @@ def test_online_only_files_are_counted_and_never_opened(library, folder, indexed
     (folder / ".stub.heic.icloud").write_bytes(b"bplist00")
     opened, real = [], Path.open
     with monkeypatch.context() as patch:
-        for module in (disk, scan):
-            patch.setattr(module, "is_online_only", lambda status: status.st_ino in cloud)
+        patch.setattr(disk, "is_online_only", lambda status: status.st_ino in cloud)
         patch.setattr(Path, "open", lambda path, *a, **k: opened.append(path.name) or real(path, *a, **k))
         assert {name: each.available for name, each in indexed().items()} == {"evicted.jpg": False, "here.jpg": True}
         assert library.picture(by_name(library)["evicted.jpg"]).load().size == (48, 32)

@@ -109,11 +109,62 @@ def test_excluding_the_named_face_takes_the_name_away(family, folder):
     assert family.people() == [] and traces(family, "Zebedee") == []
 
 
-def test_turning_faces_off_erases_them_and_keeps_what_was_said(family, monkeypatch):
+def without_faces(library, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("LOOKBACK_FACE_MODEL", "off")
+        return Library(library.home)
+
+
+def test_turning_faces_off_erases_them_and_every_photo_keeps_its_names(family, folder, monkeypatch):
+    portrait(folder / "7.jpg", "-g", xmp=xmp_of(REGION))
+    index_faces(family, folder)
+    face_editing.name_faces(family, [face(family, "2.jpg").id], "Eva")
+    face_editing.name_faces(family, [face(family, "2.jpg").id], "Ana")
+    family.corrections.add("rename", [], "Ana: Anna")
+    before = {name: set(each.people) for name, each in by_name(family).items()}
+    library = without_faces(family, monkeypatch)
+    assert not library.store.value("SELECT count(*) FROM faces") and before["3.jpg"] == {"Anna", "Tom"}
+    assert {name: set(each.people) for name, each in by_name(library).items()} == before
+    index_faces(library, folder)
+    assert {each.name: each.photos for each in library.faces.people() if each.name} == {"Anna": 3, "Tom": 3}
+
+
+def test_with_faces_off_one_undo_still_takes_the_name_from_all(family, monkeypatch):
     face_editing.name_faces(family, [face(family, "2.jpg").id], "Anna")
-    monkeypatch.setenv("LOOKBACK_FACE_MODEL", "off")
-    library = Library(family.home)
-    assert not library.store.value("SELECT count(*) FROM faces") and showing(library, "Anna") == ["2.jpg"]
+    library = without_faces(family, monkeypatch)
+    assert showing(library, "Anna") == ["1.jpg", "2.jpg", "3.jpg"]
+    library.corrections.undo(library.corrections.all()[0].id)
+    assert library.people() == []
+
+
+@pytest.mark.parametrize("named_by", ["the user", "a file"])
+def test_refusing_the_face_that_was_named_leaves_the_others_their_name(family, folder, named_by):
+    portrait(folder / "7.jpg", "-r", xmp=xmp_of(REGION if named_by == "a file" else ""))
+    index_faces(family, folder)
+    if named_by == "the user":
+        face_editing.name_faces(family, [face(family, "7.jpg").id], "Tom")
+    refusal = family.corrections.add("not_person", [], "Tom", [face(family, "7.jpg")])
+    assert showing(family, "Tom") == ["1.jpg", "2.jpg", "3.jpg"]
+    index_faces(family, folder, StripeFaces("newer"))
+    assert showing(family, "Tom") == ["1.jpg", "2.jpg", "3.jpg"]
+    family.corrections.undo(refusal.id)
+    assert len(showing(family, "Tom")) == 4
+
+
+@pytest.mark.parametrize(("typed_on", "was"), [("person", "Eva"), ("person", ""), ("face", "Eva")])
+def test_a_name_that_would_merge_two_people_is_stored_only_when_that_is_meant(family, typed_on, was):
+    face_editing.name_person(family, face(family, "2.jpg").person, "Anna")
+    if was:
+        face_editing.name_faces(family, [face(family, "5.jpg").id], was)
+    other, before = face(family, "5.jpg"), family.corrections.all()
+    name, whom = (
+        (face_editing.name_person, other.person) if typed_on == "person" else (face_editing.name_faces, [other.id])
+    )
+    with pytest.raises(face_editing.MergeError, match="the same person"):
+        name(family, whom, "anna")
+    assert family.corrections.all() == before and len(showing(family, "Anna")) == 3
+    name(family, whom, "anna", may_merge=True)
+    assert len(showing(family, "Anna")) == 5
 
 
 def test_without_the_models_all_else_works_and_the_cause_is_kept(library, folder):

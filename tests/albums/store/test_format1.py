@@ -1,32 +1,13 @@
-import gzip
-import shutil
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import pytest
 
-from albums.indexing.scan import scan
 from albums.library import Library
 from tests.albums.making import Encoder, by_name, index, names
-
-RELEASED = Path(__file__).with_name("format1")
+from tests.albums.store.released import released_library
 
 
 @pytest.fixture
 def home(tmp_path):
-    """The released library, with its paths and signatures as they would be had it been made here."""
-    shutil.copytree(RELEASED / "photos", tmp_path / "photos")
-    shutil.copytree(RELEASED / "thumbnails", tmp_path / "home/thumbnails")
-    store = tmp_path / "home/library.sqlite"
-    store.write_bytes(gzip.decompress((RELEASED / "library.sqlite.gz").read_bytes()))
-    with closing(sqlite3.connect(store)) as db, db:
-        assert db.execute("PRAGMA user_version").fetchone() == (1,)
-        for table in ("folders", "files", "photos"):
-            db.execute(f"UPDATE {table} SET path = CAST(? || path AS BLOB)", (str(tmp_path),))
-        for path, signature in scan(tmp_path / "photos", []).signatures.items():
-            db.execute("UPDATE files SET signature = ? WHERE path = ?", (signature, path.encode()))
-    return tmp_path / "home"
+    return released_library(1, tmp_path)
 
 
 def test_it_opens_whole(home):

@@ -1,6 +1,7 @@
 import html
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -69,3 +70,21 @@ def test_the_command_reference_is_current():
     arguments = ["ui.cli.main", "utils", "docs", "--name", "lookback", "--title", "Commands"]
     made = subprocess.check_output([sys.executable, "-m", "typer", *arguments], cwd=ROOT, encoding="utf-8")
     assert html.unescape(made).strip() == (ROOT / "docs" / "commands.md").read_text(encoding="utf-8").strip()
+
+
+def test_every_undo_can_be_redone(scripted, lookback):
+    made = [scripted.library.corrections.add("person", [1], name) for name in ("Tom", "Eva")]
+    assert "--redo 1" in lookback("corrections", "--undo", "1").stderr
+    lookback("corrections", "--undo", "2")
+    assert lookback("corrections").stdout.endswith("--redo:\n1. Tom in 1 photo\n2. Eva in 1 photo\n")
+    assert [lookback("corrections", "--redo", number).returncode for number in "121"] == [0, 0, 1]
+    assert scripted.library.corrections.all() == made
+
+
+def test_exclude_names_the_copies_that_stay_and_takes_them_out_when_asked(scripted, lookback):
+    (private := scripted.folder / "My secrets").mkdir()
+    shutil.copy(scripted.folder / "fox.jpg", private / "a.jpg")
+    said = lookback("exclude", private).stdout
+    assert str(scripted.folder / "fox.jpg") in said and f"lookback exclude --copies '{private}'" in said
+    assert "forgot 1 photo" in lookback("exclude", "--copies", private).stdout
+    assert "fox.jpg" not in lookback("photos").stdout

@@ -99,7 +99,7 @@ def test_an_event_is_renamed_and_asked_about_and_the_name_undone(scripted, tabs)
         tab.get_by_role("tab", name="Library").click()
         tab.locator("#library li", has_text="Anna's wedding").get_by_role("button", name="Undo").click()
         expect(tab.locator("#library")).to_contain_text("None yet")
-        tab.get_by_role("button", name="Redo").click()
+        tab.locator("#notice").get_by_role("button", name="Redo").click()
         expect(tab.locator("#library li", has_text="Anna's wedding").locator("img")).to_be_visible()
 
 

@@ -1,5 +1,12 @@
-// The conversation is kept on the server, under an id that lasts as long as the browser's tab.
+// The conversation is kept on the server, under an id that lasts as long as the browser's tab. A duplicate of a tab gets
+// a copy of its storage, and finds there that the page is still open. After a reload it is not.
+const isDuplicate = !!sessionStorage.isOpen && !document.wasDiscarded;
+if (isDuplicate) delete sessionStorage.tab;
 const tab = (sessionStorage.tab ??= crypto.getRandomValues(new Uint32Array(4)).join("-"));
+sessionStorage.isOpen = true;
+addEventListener("pageshow", () => (sessionStorage.isOpen = true));
+addEventListener("pagehide", () => delete sessionStorage.isOpen);
+
 const questionBox = () => find("#composer input");
 const IN_PLACE = ["page", "copy", "map", "stop"];
 let isSending = false;
@@ -48,6 +55,7 @@ function followChat() {
   }).observe(find("#transcript"), { childList: true, subtree: true });
   setQuestion(sessionStorage.question ?? "");
   sendAction({ chat: "redraw" });
+  if (isDuplicate) notify("This tab has a new conversation of its own.");
 }
 
 const isCurrent = (id) => !!find(`.current [data-photo="${+id}"]`);

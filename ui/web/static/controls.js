@@ -13,6 +13,28 @@ async function reject() {
   await tellChat({ chat: "reject" });
 }
 
+async function saveName(field) {
+  const before = field.defaultValue;
+  field.defaultValue = field.value; // so that leaving the field does not save it again
+  let isSaved = false;
+  try {
+    isSaved = await settle("people", { ...valuesOf(field.form), text: field.value });
+  } finally {
+    if (!isSaved) field.value = field.defaultValue = before;
+  }
+}
+
+const isAbandoning = (event) => event.key === "Escape" && event.target.matches("form[data-change] input[name=text]");
+
+// Esc puts back what was there. In the large view it closes that only if nothing was typed.
+function abandon(event) {
+  const field = event.target;
+  if (field.value !== field.defaultValue) event.preventDefault();
+  field.value = field.defaultValue;
+  field.closest("details")?.removeAttribute("open");
+  field.blur();
+}
+
 const handlers = {
   async click(event) {
     const button = event.target.closest("button");
@@ -46,15 +68,15 @@ const handlers = {
     if (!form.dataset.chat && !form.dataset.change) return;
     event.preventDefault();
     const fields = new FormData(form, event.submitter);
-    if (form.closest(".person")) form.text.defaultValue = form.text.value;
+    if (form.closest(".person") && form.text) return saveName(form.text).then(() => refresh(true));
     const values = { ...Object.fromEntries(fields), ids: fields.getAll("ids"), ...valuesOf(form) };
     await (values.chat ? tellChat(values) : commit(values.change, values));
     if (form.isConnected && values.change) form.reset();
   },
   async focusout({ target }) {
     if (!target.matches(".person input[name=text]") || !target.value.trim() || target.value === target.defaultValue) return;
-    target.defaultValue = target.value; // a name is kept without Enter, and the next field is left alone
-    await change("people", { ...valuesOf(target.form), text: target.value });
+    if (target === document.activeElement || isRedrawing) return; // the user has not left the field
+    await saveName(target); // a name is kept without Enter, and the next field is left alone
   },
   async toggle({ target }) {
     if (!target.matches("details[open]")) return;
@@ -88,9 +110,13 @@ const handlers = {
     const loose = [...event.dataTransfer.files].map((file) => [file.name, file]);
     await upload(entries.length ? (await Promise.all(entries.map(filesIn))).flat() : loose);
   },
+  async keyup(event) {
+    if (isAbandoning(event)) abandon(event); // an open list of suggestions keeps the keydown to itself
+  },
   async keydown(event) {
     const current = !event.target.matches("input, video") && find("#viewer[open] [aria-current=true]");
-    if (event.altKey && event.code === "KeyW") {
+    if (isAbandoning(event)) abandon(event);
+    else if (event.altKey && event.code === "KeyW") {
       event.preventDefault();
       await reject();
     } else if (event.key === "Enter" && event.target === questionBox() && !event.isComposing) await sendQuestion();

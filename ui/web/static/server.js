@@ -18,8 +18,15 @@ const act = (work) => work().catch((error) => notify(error.message));
 async function request(path, options) {
   const response = await fetch(path, options).catch(() => null);
   if (!response || response.status === 401) throw new Error(GONE);
+  if (response.status === 410) return stopShowing(await response.text());
   if (!response.ok) throw new Error(response.status === 422 ? "Lookback could not read that." : await response.text());
   return response;
+}
+
+// This server can no longer tell which photos have been excluded, so none stays on screen. Nothing follows it.
+function stopShowing(reason) {
+  document.body.replaceChildren(Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: reason }));
+  return new Promise(() => {});
 }
 
 const view = async (name) => (await request(`view/${name}`)).text();
@@ -29,11 +36,19 @@ async function change(name, values) {
   return (await request(`change/${name}`, options)).json();
 }
 
-// A change that erases something is first described, and asked for again.
-async function commit(name, values) {
+// A change that erases or merges is first described, and asked for again. Returns whether it was made.
+async function settle(name, values) {
   let notice = await change(name, values);
-  if (notice?.confirm) notice = (await confirmed(notice)) && (await change(name, { ...values, confirmed: true }));
+  while (notice?.confirm) {
+    if (!(await confirmed(notice))) return false;
+    notice = await change(notice.change || name, { ...values, confirmed: true });
+  }
   if (notice) notify(notice.text, notice.redo);
+  return true;
+}
+
+async function commit(name, values) {
+  await settle(name, values);
   await Promise.all([refresh(true), drawViewer(true)]);
 }
 

@@ -29,7 +29,15 @@ async function refresh(isForced = false) {
   const typed = element.querySelector("input[name=text]:focus");
   const isTyping = typed && (typed.value !== typed.defaultValue || !!typed.closest(".person"));
   element.isStale = !isForced && (isTyping || !!element.querySelector("input:checked, details[open]"));
-  if (turn === element.turn && !element.isStale && element.source !== html) element.innerHTML = element.source = html;
+  if (turn === element.turn && !element.isStale && element.source !== html) redraw(element, html);
+}
+
+// A field that goes loses the focus, which must not count as the user's leaving it.
+let isRedrawing = false;
+function redraw(element, html) {
+  isRedrawing = true;
+  element.innerHTML = element.source = html;
+  isRedrawing = false;
 }
 
 async function followStatus() {
@@ -38,12 +46,21 @@ async function followStatus() {
   try {
     const [before, html] = [state(), await view("status")];
     if (status.source !== html) status.innerHTML = status.source = html;
+    const now = find("#status [data-erasures]").dataset.erasures;
+    if (now !== (status.erasures ?? now)) await startAfresh();
+    status.erasures = now;
     if (before !== state()) await dropWhatLeft();
     if (before !== state() || find(`#${shownView()}`)?.isStale) await refresh();
   } catch (error) {
     status.textContent = status.source = error.message;
   }
   setTimeout(followStatus, 1000);
+}
+
+// After an erasure nothing that was drawn can stay, not even in a view that is hidden or being typed in.
+async function startAfresh() {
+  for (const panel of document.querySelectorAll("#welcome, [role=tabpanel]")) if (!panel.offsetParent) redraw(panel, "");
+  await Promise.all([refresh(true), drawViewer(true)]);
 }
 
 // A photo that has been excluded or deleted must not stay on screen.
