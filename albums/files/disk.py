@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 ONLINE = "online"  # the signature of what is only in the cloud
+CATALOGUED = "catalogued:"  # in the signature of a file that a catalogue has vouched for
 ONLINE_ONLY = "it is online only, and was not downloaded"
 _WINDOWS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
 _MACOS_DATALESS = 0x40000000

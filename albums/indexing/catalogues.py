@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from albums.files.disk import CATALOGUED
 from albums.files.metadata import Reading
-
-CATALOGUED = "catalogued:"  # in the signature of a file that a catalogue has vouched for
 
 
 class Entry(Protocol):

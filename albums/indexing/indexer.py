@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from albums.files.disk import ONLINE, is_absent, true_path
+from albums.files.disk import CATALOGUED, ONLINE, is_absent, true_path
 from albums.files.metadata import MEDIA
 from albums.indexing import apple_photos
-from albums.indexing.catalogues import CATALOGUED
 from albums.indexing.embedding import PixelsPass
 from albums.indexing.intake import reading_of, settle, take_in
 from albums.indexing.passes import Pass, run_pass

@@ -133,6 +133,7 @@ class Erasure:
         regroup_faces(db)
         db.execute("INSERT INTO words (words) VALUES ('rebuild')")  # the index keeps deleted words until then
         db.execute("UPDATE state SET unscrubbed = 1, erasures = erasures + 1")
+        db.execute("UPDATE state SET unsaved = 1")  # a new edition, by which a store from before now is known to be old
 
 
 def within(folders: Sequence[Path]) -> Callable[[bytes], bool]:

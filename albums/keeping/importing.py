@@ -7,6 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from albums.events import regroup
+from albums.files.disk import CATALOGUED
 from albums.keeping.erasure import Erasure
 from albums.keeping.export import Told, ToldCorrection, ToldPhoto
 from albums.merge import merge_photos
@@ -47,6 +48,9 @@ def replace(db: sqlite3.Connection, erasure: Erasure, told: Told) -> None:
     add_folders(db, told)
     _add_exclusions(db, told)
     erasure.erase_excluded()
+    # These may have been hidden since. They count as deleted until a scan has read their catalogue again.
+    query = "DELETE FROM files WHERE instr(signature, ?) AND photo NOT NULL RETURNING photo"
+    photos |= {id for (id,) in db.execute(query, (CATALOGUED,))}
 
     for each in told.corrections:
         row = (each.id, each.kind, each.value, each.made)

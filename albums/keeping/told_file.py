@@ -115,7 +115,7 @@ class ToldFile:
         """By a copy: the file stays where it is until its next edition is whole."""
         kept = self._file.with_name(f"{NAME}.old")
         with suppress(PermissionError):
-            shutil.copyfile(self._file, kept)
+            shutil.copy(self._file, kept)
         _log.warning("%s %s, so it is written again from the store. What it held is in %s.", self._file, fault, kept)
 
 

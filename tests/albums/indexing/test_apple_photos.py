@@ -9,6 +9,7 @@ import pytest
 
 from albums.indexing import apple_photos
 from albums.indexing.indexer import NoPhotosError
+from albums.library import Library
 from tests.albums.making import PARIS, by_name, index, photo, traces
 
 CATALINA = ("ZGENERICASSET", "ZHASADJUSTMENTS", "Z_26", "Z_34ASSETS", "Z_37KEYWORDS", "")
@@ -148,6 +149,20 @@ def test_a_photo_that_is_hidden_later_is_erased_at_once(library, folder, tmp_pat
     library.corrections.add("event_name", [secret.id], "rendezvous")
     change(bundle, "A", "ZHIDDEN = 1")
     assert "A.jpeg" not in indexed() and not traces(library, secret.digest, "By the river", "rendezvous")
+
+
+def test_an_older_store_does_not_bring_a_hidden_photo_back(library, folder, tmp_path, indexed):
+    bundle = make_library(folder)
+    secret = indexed()["A.jpeg"]
+    library.store.rows("VACUUM INTO ?", str(tmp_path / "older"))
+    change(bundle, "A", "ZHIDDEN = 1")
+    indexed()
+    for file in library.home.glob("library.sqlite*"):
+        file.unlink()
+    shutil.copy(tmp_path / "older", library.store.file)
+    assert "A.jpeg" not in by_name(opened := Library(library.home))
+    assert index(opened, folder).embedded == 0 and list(by_name(opened)) == [PREVIEW]
+    assert not traces(opened, secret.digest)
 
 
 def test_the_preview_that_stood_for_a_hidden_photo_is_erased_too(library, folder, indexed):
