@@ -8,7 +8,7 @@ import io
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -29,6 +29,7 @@ NEAR = timedelta(days=30)  # a namesake is an album's if it alone was taken so n
 _DETAILS = re.compile(r"photo details.*\.csv", re.IGNORECASE)
 _PART = re.compile(r"(icloud\D+)\d+(\D+\d+)", re.IGNORECASE)  # "iCloud Photos Part 1 of 6", "iCloud-bilder Del 1 av 6"
 _TIME = re.compile(r"(?:\w+,? )?(\w+) (\d\d?), ?(\d{4}),? (\d\d?):(\d\d)\s?([AP]M)? (\w+)", re.IGNORECASE)
+_HEADER = re.compile(r'img.?name"? *([,;\t])?', re.IGNORECASE)
 _FLAGS = ("hidden", "deleted", "favorite")
 
 
@@ -110,9 +111,9 @@ class Exports:
 
 def _may_be_details(file: Path) -> bool:
     """False only for a table that is plainly about something else: a damaged one may hide photos."""
-    with suppress(CatalogueError, StopIteration):
-        _, header = next(_lines(file))
-        return len(header) < 2 or "imgname" in "".join(header).lower()
+    with suppress(CatalogueError):
+        text = _text_of(file)
+        return "," not in text or bool(_HEADER.search(text))
     return True
 
 
@@ -161,10 +162,15 @@ def _is_near(row: Row, days: Iterable[date]) -> bool:
 def _rows_in(folder: Path) -> dict[str, Row]:
     rows: dict[str, Row] = {}
     for file in sorted(file for file in folder.iterdir() if _DETAILS.fullmatch(file.name)):
-        (_, header), *lines = list(_lines(file)) or [(0, [])]
-        header = [column.lower() for column in header]
-        if lacking := [column for column in ("imgname", "hidden") if column not in header]:
-            raise CatalogueError(f"{file.name} has no column “{lacking[0]}” (columns are parted by commas)")
+        text = _text_of(file)
+        if not (found := _HEADER.search(text)):
+            raise CatalogueError(f"{file.name} has no column “imgName”")
+        # A spreadsheet may have saved it with a title above, and with its own separator.
+        first = text.count("\n", 0, found.start()) + 1
+        (_, titles), *lines = (each for each in _lines(file, text, found[1] or ",") if each[0] >= first)
+        header = [re.sub(r"[\W_]", "", title.lower()) for title in titles]
+        if "hidden" not in header:
+            raise CatalogueError(f"{file.name} has no column “hidden”")
         for number, line in lines:
             fields = dict(zip(header, line, strict=False))
             flags = [fields.get(column, "" if column in header else "no").lower() for column in _FLAGS]
@@ -177,27 +183,32 @@ def _rows_in(folder: Path) -> dict[str, Row]:
 
 
 def _names_in(album: Path) -> list[str]:
-    return [_key(line[0]) for _, line in list(_lines(album))[1:]]
+    return [_key(line[0]) for _, line in _lines(album, _text_of(album))[1:]]
 
 
-def _lines(file: Path) -> Iterator[tuple[int, list[str]]]:
-    """Those that are not empty, with their numbers."""
+def _text_of(file: Path) -> str:
     try:
         with reading(file) as opened:
             content = opened.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise ValueError(f"it is larger than the limit of {MAX_BYTES // 2**20} MB")
-        lines = csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""), skipinitialspace=True, strict=True)
-        for line in lines:
-            if any(fields := [field.strip() for field in line]):
-                yield lines.line_num, fields
-    except (OSError, ValueError, csv.Error) as error:
+        return "\n".join(content.decode("utf-8-sig").splitlines())
+    except (OSError, ValueError) as error:
         raise CatalogueError(f"{file.name} could not be read ({getattr(error, 'strerror', None) or error})") from error
+
+
+def _lines(file: Path, text: str, separator: str = ",") -> list[tuple[int, list[str]]]:
+    """Those that are not empty, with their numbers."""
+    lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return [(lines.line_num, [field.strip() for field in line]) for line in lines if "".join(line).strip()]
+    except csv.Error as error:
+        raise CatalogueError(f"line {lines.line_num} of {file.name} could not be read ({error})") from error
 
 
 def time_of(text: str) -> str | None:
     """From "Saturday March 14,2015 12:11 PM GMT". In any other zone, only the day is taken."""
-    match = _TIME.fullmatch(text)
+    match = _TIME.fullmatch(" ".join(text.split()))
     if not match or match[1].lower() not in MONTHS:
         return None
     day = (int(match[3]), MONTHS.index(match[1].lower()) + 1, int(match[2]))

@@ -1,3 +1,4 @@
+import re
 from datetime import datetime
 
 import pytest
@@ -40,6 +41,8 @@ def by_path(library):
         lambda text: text.encode(),
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.replace("yes", "Yes").replace("\n", "\n\n").encode(),
+        lambda text: f"My photos,,\n\n{text}".replace("imgName", "Img Name").replace(" PM", "\u202fPM").encode(),
+        lambda text: re.sub(r",(?!\d{4})", ";", text).encode(),
     ],
 )
 def test_its_lists_give_dates_favourites_and_albums_and_keep_photos_out(library, folder, indexed, saved):
@@ -95,7 +98,7 @@ def test_hidden_photos_that_got_in_before_the_list_came_are_erased(library, fold
 
 @pytest.mark.parametrize(
     "content",
-    [b"", b"\xff\xfe\0junk", HEADER.replace(",", ";").encode(), f"{HEADER}a.jpg,x,no".encode(), b"imgName,seen\n"],
+    [b"", b"\xff\xfe\0junk", f"{HEADER}a.jpg,x,no".encode(), b"imgName,seen\n"],
 )
 def test_with_an_unreadable_list_nothing_is_taken_from_its_folder(library, folder, indexed, content):
     photos = part(folder, 1, row("a.jpg", hidden="yes"))
@@ -108,6 +111,12 @@ def test_a_part_that_is_still_being_unpacked_gives_nothing(library, folder, inde
     (part(folder, 1, row("a.jpg", hidden="yes")) / "Photo Details.csv").unlink()
     part(folder, 2, row("b.jpg"))
     assert list(indexed()) == ["b.jpg"] and "lacks its Photo Details.csv" in library.skipped()[0][1]
+
+
+def test_a_title_above_the_list_of_a_renamed_export_lets_no_hidden_photo_in(library, folder, indexed):
+    photo(folder / "a.jpg"), photo(folder / "b.jpg")
+    (folder / "Photo Details.csv").write_text(f"My photos,,\n{HEADER}{row('b.jpg', hidden='yes')}")
+    assert list(indexed()) == ["a.jpg"]
 
 
 def test_a_table_of_ones_own_with_that_name_changes_nothing(library, folder, indexed):

@@ -25,7 +25,7 @@ async function request(path, options) {
 
 // This server can no longer tell which photos have been excluded, so none stays on screen. Nothing follows it.
 function stopShowing(reason) {
-  document.body.replaceChildren(Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: reason }));
+  document.body.replaceChildren(Object.assign(document.createElement("p"), { style: "margin: 2em", role: "alert", textContent: reason }));
   return new Promise(() => {});
 }
 
