@@ -1,12 +1,14 @@
-"""Times that one photo takes from another: a copy from its original, and a camera on home time from the phone."""
+"""Times that one photo takes from another: a copy from its original, and a video or a camera from the phone."""
 
 import sqlite3
 from bisect import bisect
 from datetime import datetime, timedelta
+from operator import itemgetter
 
+from albums.files.dates import ZONE_STEP
 from albums.merge import merge_photos
 
-REACH = 12 * 3600  # seconds within which a located photo tells the local time
+REACH = 12 * 3600  # seconds within which another photo tells the local time
 _NEIGHBOURS = 8  # on each side
 _EPOCH = datetime(1970, 1, 1)
 
@@ -33,15 +35,24 @@ def _local_times(db: sqlite3.Connection) -> dict[int, str]:
                iif(tagged_time LIKE '%T%', strftime('%s', tagged_time) - moment, NULL) AS offset
            FROM photos WHERE moment NOT NULL AND gone IS NULL ORDER BY moment"""
     ).fetchall()
-    located = [row for row in rows if row["is_located"] and row["offset"] is not None]
-    moments, times = [row["moment"] for row in located], {}
+    with_offset = [row for row in rows if row["offset"] is not None]
+    located = [row for row in with_offset if row["is_located"]]
+    # A video's name has its start and its tags have its end, so their difference need be no zone's offset.
+    zoned = [row for row in with_offset if row["offset"] % ZONE_STEP == 0]
+    times = {}
     for row in (row for row in rows if not row["is_located"]):
-        at = bisect(moments, row["moment"])
-        around = located[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
-        near = [other for other in around if abs(other["moment"] - row["moment"]) <= REACH]
+        near = _around(row, located)
+        if not near and row["offset"] is None:  # a neighbour's clock may be on home time, but it has none of its own
+            near = _around(row, zoned)
         offsets = {other["offset"] for other in near}
         # On a day of travel either zone may be right, and a device that has a position sets its own clock.
         sets_itself = row["offset"] is not None and row["camera"] and row["camera"] in [each["camera"] for each in near]
         if len(offsets) == 1 and offsets != {row["offset"]} and not sets_itself:
             times[row["id"]] = (_EPOCH + timedelta(seconds=row["moment"] + offsets.pop())).isoformat()
     return times
+
+
+def _around(row: sqlite3.Row, in_time_order: list[sqlite3.Row]) -> list[sqlite3.Row]:
+    at = bisect(in_time_order, row["moment"], key=itemgetter("moment"))
+    around = in_time_order[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
+    return [other for other in around if abs(other["moment"] - row["moment"]) <= REACH]

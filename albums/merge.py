@@ -11,6 +11,7 @@ from albums.files.captions import distinct
 from albums.files.facts import Facts
 from albums.people.told import merge_people
 from albums.photo import PlaceSource, period_of
+from albums.places.flights import is_airborne
 from albums.places.locations import Location, Point, locate, resolve, resolve_name
 from albums.store.queries import DETAILS
 
@@ -107,8 +108,11 @@ def _place_columns(db: sqlite3.Connection, copies: list[Facts], correction: str 
     point: Point | None = _first(copy.point for copy in copies)
     spot, *tags = _first(copy.place for copy in copies if any(copy.place)) or ("", "", "", "")
     source: PlaceSource = "gps"
+    altitude, speed = _first(copy.details.get("altitude") for copy in copies), _first(copy.speed for copy in copies)
     location = locate(point) if point else None
-    if location:
+    if point and is_airborne(point, altitude, speed):  # its tags too name what lay below
+        location = None
+    elif location:
         location = location.also_called(spot, *tags)
     elif any(tags) or spot:
         location, source = (resolve(*tags) if any(tags) else Location(spot)).also_called(spot), "tags"

@@ -17,6 +17,10 @@ _PROGRAMS = (
     r"gimp|vsco\w*|snapseed|photoshop|adobe|lightroom|picasa|instagram|hipstamatic|picsart|canva|imagemagick|"
     r"irfanview|acd\w*|paint net|polarr|pixlr|inkscape|darktable|rawtherapee|ffmpeg|gopro|dji|i ?phone|ipad|android"
 )
+# Of Huawei's phones. Editors and Takeout copy them into other fields.
+_MODES = "cof|dav|sdr|[rj]?hdr|mde|rbt|rpt|bty|bt[fr]|bs[th]|ptr|nor|fbt|fpt|qrf|edf|ozedf|oznor|smacap|cuva|vivi"
+_WORDS_AS_MODES = ("smart", "soft", "burst", "dig")  # captions, in another maker's photo
+_NOTES_ITS_MODE = re.compile(r"huawei|honor|motorola|oppo|oneplus|realme", re.IGNORECASE)
 # Each must match the whole folded text.
 _BOILERPLATE = re.compile(
     "|".join(
@@ -31,7 +35,7 @@ _BOILERPLATE = re.compile(
             r"(binary|ascii|unicode|user|jpeg) ?comments?|charset \w+( binary comment)?",
             r"default|untitled( \d+)?|no title|none|null|unknown|description|caption|title|image|picture|photo|camera",
             r"screen ?shot|my beautiful picture|smart capture|dcim.*|oplus \d+|mediatek.*|maker ?\w* date .*",
-            r"(cof|dav|sdr|hdr|mde|rbt|rpt|bty|btf|bst|ptr|nor|fbt|rhdr|ozedf|edf|smacap)( ?(soft|vivi|pl|bright))?",
+            rf"({_MODES})( ?({_MODES}|soft|pl|bright|hdrb|wo|co|mb)){{0,2}}|hello ?moto",
             r"(img|dsc[nf]?|mg|pict|pxl|mvimg|imgp|cimg|sam|gopr|dji|scan|image|photo|p) ?e?\d[\d ]*",
             r"(?=.*\d)[0-9a-f ]{24,}",
         ]
@@ -82,6 +86,8 @@ def distinct(texts: Iterable[str]) -> list[str]:
 def written_by_people(captions: Iterable[str], equipment: Iterable[str] = ()) -> list[str]:
     """Without boilerplate. `equipment` is the file's own make, model, software and owner, which cameras repeat."""
     own = {f"{name}{ending}" for name in map(fold, equipment) for ending in ("", " image", " camera") if name}
+    if any(map(_NOTES_ITS_MODE.match, own)):
+        own.update(_WORDS_AS_MODES)
     return [
         caption
         for caption in distinct(captions)
@@ -89,6 +95,16 @@ def written_by_people(captions: Iterable[str], equipment: Iterable[str] = ()) ->
         and not (fold(caption) in own or _BOILERPLATE.fullmatch(fold(caption)[:200]))
         and not _MACHINE_TEXT.fullmatch(caption)
     ]
+
+
+def is_mode(description: str, make: str) -> bool:
+    """Whether EXIF's description is a phone's note of its mode. Each model has new ones, so the shape decides.
+
+    A program in which a person writes such a word puts it into XMP or IPTC too.
+    """
+    word = tidy(description)
+    is_code = bool(re.fullmatch(r"\w+", word, re.ASCII)) and not word.istitle()
+    return is_code and bool(_NOTES_ITS_MODE.match(make))
 
 
 def album_title(folders: Sequence[str]) -> str:

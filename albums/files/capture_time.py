@@ -32,11 +32,24 @@ def capture_time(
     times = [*corrected, *recorded, *edited, *digitised, *filter(None, [exif.gps_time])]
     taken = dates.wall_clock([*times, named], zone)
     moment = dates.unix_time(next(iter(times), named), zone)
-    if taken and "T" in taken and taken == exif.taken and exif.offset is not None:
+    is_only_utc = exif.taken and exif.taken.endswith("Z") and times[:1] == [exif.taken] and "T" not in (taken or "")
+    if exif.taken and is_only_utc and exif.offset is not None:
+        taken = dates.at_offset(exif.taken, exif.offset)
+    elif taken and "T" in taken and taken == exif.taken and exif.offset is not None:
         instant = dates.in_utc(taken, exif.offset)
         if not _gps_confirms(exif, moment):  # else only the offset is wrong
             taken, moment = dates.wall_clock([instant], zone) if zone else taken, dates.unix_time(instant, None)
     return CaptureTime(taken, moment, not times)
+
+
+def video_time(own: str | None, edited: str | None, named: str | None) -> str | None:
+    """A video's own time, unless its XMP or its name shows it to be that of an export or of a tape's transfer."""
+    if not own:
+        return None
+    is_utc = own.endswith("Z")
+    if edited and (dates.corrects(edited, own) or (is_utc and "T" in edited)):
+        return None
+    return None if is_utc and named and not dates.is_same_moment(own, named) else own
 
 
 def _is_scan_time(taken: str, exif: Tags) -> bool:

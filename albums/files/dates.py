@@ -6,9 +6,18 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 FIRST_PHOTOGRAPH = 1826
+ZONE_STEP = 15 * 60  # seconds; every zone's offset is a multiple
 _FURTHEST_ZONE = timedelta(hours=14)
 _ROUNDING = timedelta(minutes=1)  # some programs drop the seconds
-_UNSET_CLOCKS = ("1899-12-30", "1904-01-01T00:00:00", "1970-01-01T", "1980-01-01T00:00:00", "2000-01-01T00:00:00")
+_ANDROID_STAND_IN = "2002-12-08T12:00:00"  # what many phones' camera drivers write where they have no time
+_UNSET_CLOCKS = (
+    "1899-12-30",
+    "1904-01-01T00:00:00",
+    "1970-01-01T",
+    "1980-01-01T00:00:00",
+    "2000-01-01T00:00:00",
+    _ANDROID_STAND_IN,
+)
 
 _TAG = re.compile(
     r"(\d{4})(?:[-:/.](\d\d?)(?:[-:/.](\d\d?)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d))?(?:[.,]\d+)?)?)?)?"
@@ -43,12 +52,14 @@ def from_timestamp(seconds: int) -> str | None:
         taken = iso(*(datetime(1970, 1, 1) + timedelta(seconds=seconds)).timetuple()[:6])
     except OverflowError:
         return None
+    if taken and seconds % ZONE_STEP == 0 and is_same_moment(taken, _ANDROID_STAND_IN):  # as Takeout passes it on
+        return None
     return taken and f"{taken}Z"
 
 
 def offset_of(text: str) -> timedelta | None:
-    """From EXIF's "+09:00"."""
-    if not (match := re.match(r"([+-])(0\d|1[0-4]):([0-5]\d)", text)):
+    """From EXIF's "+09:00", or a video's "+0900"."""
+    if not (match := re.match(r"([+-])(0\d|1[0-4]):?([0-5]\d)", text)):
         return None
     return timedelta(hours=int(match[1] + match[2]), minutes=int(match[1] + match[3]))
 
@@ -75,6 +86,10 @@ def is_same_moment(one: str, other: str) -> bool:
 
 def in_utc(taken: str, offset: timedelta) -> str:
     return f"{(_clock(taken) - offset).isoformat()}Z"
+
+
+def at_offset(utc: str, offset: timedelta) -> str:
+    return (_clock(utc) + offset).isoformat()
 
 
 def unix_time(taken: str | None, zone: str | None) -> int | None:

@@ -18,6 +18,7 @@ class Facts:
     moment: int | None = None  # in Unix time, where the zone is known
     folder_date: str | None = None
     point: tuple[float, float] | None = None
+    speed: float | None = None  # of the camera, in km/h
     place: tuple[str, str, str, str] = ("", "", "", "")  # location tags: spot, town, region, country
     captions: list[str] = field(default_factory=list)  # descriptions, then titles
     keywords: list[str] = field(default_factory=list)
@@ -27,6 +28,7 @@ class Facts:
     details: dict[str, Any] = field(default_factory=dict)  # those of `Details` that it gives
     size: int | None = None  # bytes
     duration: float | None = None  # of a video
+    is_mirrored: bool = False  # a video that is to be shown so
     is_preview: bool = False  # a still that stands in for an original which is not here
     pairing: str | None = None
     regions: list[tuple[str, float, float]] = field(default_factory=list)  # named faces' middles, upright

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 from PIL import IptcImagePlugin
 from PIL.ExifTags import Base
 
-from albums.files import captions, dates, named_dates, raw
-from albums.files.capture_time import capture_time
+from albums.files import captions, named_dates, raw
+from albums.files.capture_time import capture_time, video_time
 from albums.files.decode import NotAnImageError, Opened, opened, turned
 from albums.files.disk import digest_of, reading
 from albums.files.facts import Facts
@@ -25,7 +25,7 @@ from pretrained.text.words import fold
 
 T = TypeVar("T")
 
-VERSION = 2  # raise it when this package reads more or better: every file is then read again, and nothing embedded
+VERSION = 3  # raise it when this package reads more or better: every file is then read again, and nothing embedded
 _IMAGES = raw.SUFFIXES | set(
     ".avif .bmp .gif .heic .heif .hif .jfif .jp2 .jpe .jpeg .jpg .jxl .mpo .png .psd .tif .tiff .webp".split()  # noqa: SIM905
 )
@@ -49,7 +49,7 @@ class Reading:
 
 
 class _Inside(NamedTuple):
-    """What a file says of itself. A video's tags take the place of EXIF."""
+    """What a file says of itself. A video's own tags take the place of EXIF, and Windows' that of IPTC."""
 
     size: tuple[int, int]
     exif: Tags
@@ -60,6 +60,7 @@ class _Inside(NamedTuple):
     orientation: int = 1
     is_raw: bool = False
     duration: float | None = None
+    is_mirrored: bool = False
 
 
 def read_photo(
@@ -93,8 +94,8 @@ def read_photo(
     located = point or (resolve(town, region, country).centre if town else None)
     below_root = path.parent.relative_to(root).parts
     named, filed = named_dates.from_file_name(stem), named_dates.from_folders([root.name, *below_root])
-    if source.duration is not None and named and exif.taken and exif.taken.endswith("Z"):
-        exif.taken = exif.taken if dates.is_same_moment(exif.taken, named) else None  # an export rewrites that time
+    if source.duration is not None:
+        exif.taken = video_time(exif.taken, xmp.taken, named)
     time = capture_time([exif, xmp, iptc], beside, named, filed, time_zone(located) if located else None)
     texts = [text for tags in edits for text in tags.descriptions] + [text for tags in edits for text in tags.titles]
     details = {name: value for tags in reversed(edits) for name, value in tags.details.items() if value}
@@ -109,6 +110,7 @@ def read_photo(
         moment=time.moment,
         folder_date=filed,
         point=point,
+        speed=_first(tags.speed for tags in edits),
         place=(spot, town, region, country),
         captions=captions.written_by_people(texts, exif.equipment),
         keywords=captions.distinct(keyword for tags in edits for keyword in tags.keywords),
@@ -118,6 +120,7 @@ def read_photo(
         version=version,
         kind="video" if source.duration is not None else "screenshot" if is_screenshot else "photo",
         duration=source.duration,
+        is_mirrored=source.is_mirrored,
         pairing=exif.pairing,
         regions=[(captions.tidy(who), *turned(x, y, source.orientation)) for who, x, y in regions],
         details=details,
@@ -130,8 +133,10 @@ def _inside(path: Path) -> _Inside:
     """By its content: a photo with a video's ending is still a photo."""
     try:
         with opened(path) as source:
-            tags = from_exif(*source.directories), _embedded_xmp(source), _iptc(source), _png_text(source)
-            turn = source.directories[0].get(Base.Orientation, 1)
+            packet = source.directories[0].get(Base.XMLPacket) or source.image.info.get("xmp")
+            tags = from_exif(*source.directories), _embedded_xmp(packet), _iptc(source), _png_text(source)
+            # pillow-heif turns the picture itself, and resets the tag. Face regions are still as it was stored.
+            turn = source.image.info.get("original_orientation") or source.directories[0].get(Base.Orientation, 1)
             return _Inside(source.size, *tags, source.image.format, turn, source.raw)
     except NotAnImageError:
         with reading(path) as file:
@@ -141,7 +146,8 @@ def _inside(path: Path) -> _Inside:
         ):
             raise
     clip = clips.probe(path)
-    return _Inside(clip.size, clip.tags, Tags(), Tags(), Tags(), duration=clip.duration)
+    tags = clip.tags, _embedded_xmp(clip.xmp), clip.windows, Tags()
+    return _Inside(clip.size, *tags, duration=clip.duration, is_mirrored=clip.is_mirrored)
 
 
 def _is_vaguer(named: str | None, filed: str | None) -> bool:
@@ -160,8 +166,7 @@ def _first(values: Iterable[T | None]) -> T | None:
     return next(filter(None, values), None)
 
 
-def _embedded_xmp(source: Opened) -> Tags:
-    packet = source.directories[0].get(Base.XMLPacket) or source.image.info.get("xmp")
+def _embedded_xmp(packet: object) -> Tags:
     packet = packet.encode() if isinstance(packet, str) else packet
     if isinstance(packet, bytes) and len(packet) <= MAX_BYTES:
         with suppress(ValueError):  # damaged tags don't cost the picture

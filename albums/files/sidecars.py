@@ -1,5 +1,6 @@
 """Finds and reads the files that lie beside a photo and describe it: XMP, and Google Takeout's JSON."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -73,6 +74,7 @@ class _Time(BaseModel):
 class _Position(BaseModel):
     latitude: float | None = None
     longitude: float | None = None
+    altitude: float | None = None
 
 
 class _Person(BaseModel):
@@ -98,13 +100,15 @@ def from_takeout(data: bytes) -> Tags:
     except ValidationError as error:
         fault = error.errors()[0]
         raise ValueError(f"{'.'.join(map(str, fault['loc']))} {fault['msg']}".strip()) from error
-    points = (valid_point(at.latitude, at.longitude) for at in (record.position, record.camera_position) if at)
+    positions = (at for at in (record.position, record.camera_position) if at)
+    position = next((at for at in positions if valid_point(at.latitude, at.longitude)), _Position())
+    altitude = position.altitude if math.isfinite(position.altitude or 0) else None
     seconds = record.taken and record.taken != record.uploaded and record.taken.timestamp  # else Google had no date
     return Tags(
         taken=dates.from_timestamp(seconds) if seconds else None,
         trashed=record.trashed,
-        details={"favourite": record.favorited or None},
-        point=next(filter(None, points), None),
+        details={"favourite": record.favorited or None, "altitude": altitude},
+        point=valid_point(position.latitude, position.longitude),
         descriptions=[record.description or ""],
         people=[person.name for person in record.people or []],
     )

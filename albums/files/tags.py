@@ -10,12 +10,13 @@ from typing import Any
 from PIL.ExifTags import GPS, Base
 
 from albums.files import dates
-from albums.files.captions import tidy
+from albums.files.captions import is_mode, tidy
 
 _SCANNER = re.compile(
     r"scan|perfection|fastfoto|ff-6\d\d|opticfilm|plustek|reflecta|noritsu|frontier|silverfast|fuji.* sp-?\d{3}", re.I
 )
 _IPTC_CHARSETS = {b"%G": "utf-8", b"A": "cp1252", b"B": "iso8859-2", b"F": "iso8859-7", b"L": "iso8859-5"}
+_SPEED_UNITS = {"M": 1.609, "N": 1.852}  # miles an hour, and knots
 MISREAD = "its IPTC text names no character set, so it may be misread. Save it as UTF-8 in a tag editor"
 
 
@@ -27,6 +28,7 @@ class Tags:
     scanned: str | None = None  # when a scanner made the file; empty if it does not say
     gps_time: str | None = None
     point: tuple[float, float] | None = None
+    speed: float | None = None  # km/h
     place: tuple[str, str, str, str] = ("", "", "", "")  # spot, town, region, country
     descriptions: list[str] = field(default_factory=list)
     titles: list[str] = field(default_factory=list)
@@ -47,30 +49,36 @@ def valid_point(lat: float | None, lon: float | None) -> tuple[float, float] | N
     return round(lat, 7), round(lon, 7)
 
 
+def in_km_per_hour(speed: float | None, unit: str) -> float | None:
+    return speed and speed * _SPEED_UNITS.get(unit[:1].upper(), 1)
+
+
 def from_exif(main: Mapping[int, Any], details: Mapping[int, Any], gps: Mapping[int, Any]) -> Tags:
     """The three are EXIF's directories. Its plain DateTime is the last edit's, and is left unread."""
     tags = {**main, **details}
-    make, model, *others = (_text(tags.get(tag)) for tag in (Base.Make, Base.Model, Base.Software, Base.Artist))
-    digitised = dates.from_tag(_text(tags.get(Base.DateTimeDigitized)))
+    make, model, *others = (text_of(tags.get(tag)) for tag in (Base.Make, Base.Model, Base.Software, Base.Artist))
+    digitised = dates.from_tag(text_of(tags.get(Base.DateTimeDigitized)))
+    description = text_of(tags.get(Base.ImageDescription))
     is_scan = _SCANNER.search(f"{make} {model} {others[0]}") or tags.get(Base.FileSource) in (b"\1", b"\2", 1, 2)
     return Tags(
-        taken=dates.from_tag(_text(tags.get(Base.DateTimeOriginal))),
+        taken=dates.from_tag(text_of(tags.get(Base.DateTimeOriginal))),
         digitised=digitised,
-        offset=dates.offset_of(_text(tags.get(Base.OffsetTimeOriginal))),
-        scanned=(digitised or dates.from_tag(_text(tags.get(Base.DateTime))) or "") if is_scan else None,
+        offset=dates.offset_of(text_of(tags.get(Base.OffsetTimeOriginal))),
+        scanned=(digitised or dates.from_tag(text_of(tags.get(Base.DateTime))) or "") if is_scan else None,
         gps_time=_gps_time(gps),
         point=valid_point(
             _degrees(gps.get(GPS.GPSLatitude), gps.get(GPS.GPSLatitudeRef)),
             _degrees(gps.get(GPS.GPSLongitude), gps.get(GPS.GPSLongitudeRef)),
         ),
-        descriptions=[_text(tags.get(Base.ImageDescription)), _comment(tags.get(Base.UserComment))],
+        speed=in_km_per_hour(_number(gps.get(GPS.GPSSpeed)), text_of(gps.get(GPS.GPSSpeedRef))),
+        descriptions=["" if is_mode(description, make) else description, _comment(tags.get(Base.UserComment))],
         titles=[_windows_text(tags.get(tag)) for tag in (Base.XPTitle, Base.XPSubject, Base.XPComment)],
         keywords=_windows_text(tags.get(Base.XPKeywords)).split(";"),
-        equipment=[make, model, f"{make} {model}", *others, _text(tags.get(Base.Copyright))],
+        equipment=[make, model, f"{make} {model}", *others, text_of(tags.get(Base.Copyright))],
         pairing=_live_identifier(tags.get(Base.MakerNote)),
         details={
             "camera": camera_name(make, model),
-            "lens": tidy(_text(tags.get(Base.LensModel))).strip("- "),
+            "lens": tidy(text_of(tags.get(Base.LensModel))).strip("- "),
             "iso": _number(tags.get(Base.ISOSpeedRatings)) or None,
             "focal_length": _number(tags.get(Base.FocalLength)) or None,
             "aperture": _number(tags.get(Base.FNumber)) or None,
@@ -90,7 +98,7 @@ def from_iptc(records: Mapping[tuple[int, int], Any]) -> Tags:
         return [value or b"" for value in (values if isinstance(values, list) else [values])]
 
     def every(number: int) -> list[str]:
-        return [_text(value, charset if charset != "utf-8" else None) for value in raw(number)]
+        return [text_of(value, charset if charset != "utf-8" else None) for value in raw(number)]
 
     def is_guessed(*numbers: int) -> bool:
         texts = (value for number in numbers for value in raw(number))
@@ -112,8 +120,8 @@ def from_iptc(records: Mapping[tuple[int, int], Any]) -> Tags:
     )
 
 
-def _text(value: Any, charset: str | None = None) -> str:
-    """Both formats predate Unicode: programs write UTF-8 or Windows' Latin, and seldom say which."""
+def text_of(value: Any, charset: str | None = None) -> str:
+    """EXIF and IPTC predate Unicode: programs write UTF-8 or Windows' Latin, and seldom say which."""
     data = value.encode("latin-1", "replace") if isinstance(value, str) else value  # undoes Pillow's decoding
     if not isinstance(data, bytes):
         return ""
@@ -126,12 +134,12 @@ def _text(value: Any, charset: str | None = None) -> str:
 def _comment(value: Any) -> str:
     """UserComment's first eight bytes name its encoding, but not UTF-16's byte order."""
     if not isinstance(value, bytes):
-        return _text(value)
+        return text_of(value)
     code, text = value[:8], value[8:]
     if code.startswith(b"UNICODE"):
         readings = [text.decode(order, "replace") for order in ("utf-16-le", "utf-16-be")]
         return max(readings, key=_plausibility)
-    comment = _text(text) if code in (b"ASCII\0\0\0", bytes(8)) else ""
+    comment = text_of(text) if code in (b"ASCII\0\0\0", bytes(8)) else ""
     return comment if comment.split("\0")[0].replace("\n", " ").isprintable() else ""  # makers keep data here too
 
 
@@ -151,7 +159,7 @@ def _live_identifier(note: Any) -> str | None:
     entry = isinstance(note, bytes) and re.match(
         rb"Apple iOS.{7}(?:.{12})*?\0\x11\0\x02\0\0\0\x25(.{4})", note, re.DOTALL
     )
-    return _text(note[int.from_bytes(entry[1]) :][:36]) if entry else None
+    return text_of(note[int.from_bytes(entry[1]) :][:36]) if entry else None
 
 
 def _number(value: Any) -> float | None:
@@ -178,7 +186,7 @@ def _degrees(parts: Any, side: Any) -> float | None:
     except (TypeError, ValueError, ZeroDivisionError):
         return None
     degrees = sum(abs(number) / 60**place for place, number in enumerate(numbers[:3]))
-    negative = _text(side).upper().startswith(("S", "W")) or any(number < 0 for number in numbers)
+    negative = text_of(side).upper().startswith(("S", "W")) or any(number < 0 for number in numbers)
     return -degrees if negative else degrees
 
 
@@ -187,4 +195,4 @@ def _gps_time(gps: Mapping[int, Any]) -> str | None:
         hour, minute, second = (int(float(part)) for part in gps[GPS.GPSTimeStamp])
     except (KeyError, TypeError, ValueError, OverflowError, ZeroDivisionError):
         return None
-    return dates.from_tag(f"{_text(gps.get(GPS.GPSDateStamp))} {hour:02}:{minute:02}:{second:02}Z")
+    return dates.from_tag(f"{text_of(gps.get(GPS.GPSDateStamp))} {hour:02}:{minute:02}:{second:02}Z")

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml.ElementTree import fromstring
 
 from albums.files import dates
-from albums.files.tags import Tags, valid_point
+from albums.files.tags import Tags, in_km_per_hour, valid_point
 from pretrained.text.words import fold
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
@@ -61,12 +61,18 @@ def from_xmp(packet: bytes) -> Tags:
     branches = [keyword.split(mark) for name, mark in _KEYWORD_TREES.items() for keyword in every(name)]
     filed_people = [path[-1] for path in branches if len(path) > 1 and fold(path[0]) in _PEOPLE_BRANCHES]
     regions = list(_named_regions(root))
+    stars = first(f"{_XMP}Rating")
+    altitude = _ratio(first(f"{_EXIF}GPSAltitude"))
     return Tags(
         taken=moment(f"{_EXIF}DateTimeOriginal", f"{_PHOTOSHOP}DateCreated"),
         digitised=moment(f"{_EXIF}DateTimeDigitized", f"{_XMP}CreateDate"),
         point=valid_point(coordinate("Latitude"), coordinate("Longitude")),
+        speed=in_km_per_hour(_ratio(first(f"{_EXIF}GPSSpeed")), first(f"{_EXIF}GPSSpeedRef")),
         place=next(filter(any, places), places[0]),
-        details={"rating": int(stars[0]) if re.fullmatch(r"[1-5](\.0)?", stars := first(f"{_XMP}Rating")) else None},
+        details={
+            "rating": int(stars[0]) if re.fullmatch(r"[1-5](\.0)?", stars) else None,
+            "altitude": -altitude if altitude and first(f"{_EXIF}GPSAltitudeRef") == "1" else altitude,
+        },
         descriptions=every(f"{_DC}description", f"{_EXIF}UserComment"),
         titles=every(f"{_DC}title", f"{_PHOTOSHOP}Headline"),
         keywords=every(f"{_DC}subject") + [path[-1] for path in branches],
@@ -114,6 +120,12 @@ def _location(structure: Element) -> tuple[str, str, str, str]:
         for name in ("Sublocation", "City", "ProvinceState", "CountryName")
     )
     return spot, town, region, country
+
+
+def _ratio(text: str) -> float | None:
+    """From "22561/2" or a decimal."""
+    match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?)(?:/([1-9]\d{0,11}))?", text, re.ASCII)
+    return float(match[1]) / int(match[2] or 1) if match else None
 
 
 def _degrees(text: str, side: str) -> float | None:

@@ -9,6 +9,7 @@ from albums.events import regroup
 from albums.files import disk, metadata
 from albums.files.decode import NotAnImageError, UnreadableError
 from albums.files.disk import ONLINE
+from albums.files.facts import Facts
 from albums.files.metadata import MEDIA, Reading, read_photo
 from albums.indexing.catalogues import Entry
 from albums.indexing.identity import identify
@@ -16,7 +17,7 @@ from albums.indexing.prefetch import prefetched
 from albums.indexing.progress import READING, OnProgress, Progress
 from albums.indexing.scan import RETRY, Scan
 from albums.library import Library
-from albums.merge import merge_photos
+from albums.merge import forget_passes, merge_photos
 
 BATCH = 128
 
@@ -104,7 +105,9 @@ def _record(db: sqlite3.Connection, library: Library, outcome: _Outcome, how: st
     before, facts = db.execute("SELECT photo, facts FROM files WHERE path = ?", (key,)).fetchone() or (None, None)
     photo: int | None
     if reading:
-        photo, facts = identify(db, library.derived, outcome.path, reading), reading.facts.to_json()
+        photo = identify(db, library.derived, outcome.path, reading)
+        _forget_if_seen_unmirrored(db, library, photo, reading)
+        facts = reading.facts.to_json()
         db.execute("DELETE FROM files WHERE photo = ? AND NOT available", (photo,))  # it has moved here
     elif outcome.signature in (RETRY, ONLINE):  # out of reach for now, which costs it nothing
         photo = before
@@ -119,3 +122,12 @@ def _record(db: sqlite3.Connection, library: Library, outcome: _Outcome, how: st
         [(key, os.fsencode(path), reason.encode(errors="replace").decode()) for path, reason in reasons.items()],
     )
     merge_photos(db, filter(None, [before, photo]))
+
+
+def _forget_if_seen_unmirrored(db: sqlite3.Connection, library: Library, photo: int, reading: Reading) -> None:
+    """An earlier reader made a mirrored clip's thumbnail and vectors from frames that were upside down."""
+    if reading.facts.is_mirrored:
+        earlier = db.execute("SELECT facts FROM files WHERE photo = ?", (photo,)).fetchall()
+        if not any(Facts.from_json(facts).is_mirrored for (facts,) in earlier):
+            library.derived.forget(reading.digest)
+            forget_passes(db, photo)

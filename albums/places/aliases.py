@@ -2,6 +2,7 @@
 
 COUNTRIES = {
     "AE": ["uae", "emirates"],
+    "AX": ["aland", "ahvenanmaa"],
     "BA": ["bosnia"],
     "BR": ["brasil"],
     "CD": ["congo", "drc", "dr congo"],
@@ -47,6 +48,20 @@ AREAS = {
     "middle east": "AE BH EG IL IQ IR JO KW LB OM PS QA SA SY YE",
     "scandinavia": "DK NO SE",
     "southeast asia": "BN ID KH LA MM MY PH SG TH TL VN",
+}
+
+# The territories that GeoNames lists as countries, by the code of their state.
+TERRITORIES = {
+    "AU": "CC CX HM NF",
+    "CN": "HK MO",
+    "DK": "FO GL",
+    "FI": "AX",
+    "FR": "BL GF GP MF MQ NC PF PM RE TF WF YT",
+    "GB": "AI BM FK GG GI GS IM IO JE KY MS PN SH TC VG",
+    "NL": "AW BQ CW SX",
+    "NO": "BV SJ",
+    "NZ": "TK",
+    "US": "AS GU MP PR UM VI",
 }
 
 # By country code and the name in GeoNames.

@@ -3,12 +3,13 @@
 import functools
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from tzfpy import get_tz
 
 from albums.photo import Hemisphere
-from albums.places.aliases import ADJECTIVES
+from albums.places.aliases import ADJECTIVES, TERRITORIES
 from albums.places.gazetteer import KM_PER_DEGREE, Region, Town, gazetteer
 from pretrained.text.words import fold
 
@@ -20,6 +21,7 @@ PEOPLE_PER_KM2 = 6000  # GeoNames has no outlines, so a town is a disc that hold
 SUBURB_REACH = 1.6  # in radii of that disc
 CITY = 100_000
 PEERS = 2.5  # of two towns within this ratio of population, neither is part of the other
+_STATES = {territory: state for state, codes in TERRITORIES.items() for territory in codes.split()}
 _SPOKEN = {"New York City": "New York"}
 
 
@@ -72,11 +74,11 @@ def locate(point: Point) -> Location | None:
 def resolve(town: str, region: str = "", country: str = "", near: Point | None = None) -> Location:
     """The place that location tags name. What the gazetteer lacks stays as it was written."""
     code = gazetteer().country_named(fold(country))
-    regions = [found[:2] for found in gazetteer().regions_named(fold(region)) if code in (None, found.country)]
+    regions = [found[:2] for found in gazetteer().regions_named(fold(region)) if _lies_in(found.country, code)]
     towns = [
         found
         for found in gazetteer().towns_named(fold(town))
-        if code in (None, found.country) and (not regions or (found.region, found.country) in regions)
+        if _lies_in(found.country, code) and (not regions or (found.region, found.country) in regions)
     ]
     if towns and (code or regions or not (region or country)):
         location = _town_location(max(towns, key=lambda found: _likelihood(found, fold(town), near)))
@@ -104,6 +106,10 @@ def resolve_name(name: str, near: Point | None = None) -> Location:
     if wider and not gazetteer().regions_named(fold(wider[-1])):  # a spot in a town: "Belém, Porto Alegre"
         return resolve(wider[-1], "", country, near).also_called(first, *wider)
     return resolve(first, wider[-1] if wider else "", country, near).also_called(*wider[:-1])
+
+
+def _lies_in(country: str, named: str | None) -> bool:
+    return named in (None, country, _STATES.get(country))
 
 
 def _resolve_alone(name: str, near: Point | None) -> Location:
@@ -162,14 +168,14 @@ def _side_of_border(zone: str) -> tuple[str | None, np.ndarray]:
 def _spoken_location(nearest: Town, numbers: np.ndarray, kms: np.ndarray) -> Location:
     """Climbs from the nearest town to the largest one that it is a district of, and keeps the names on the way."""
     populations = gazetteer().population[numbers]
-    radii = kms / (1 + np.sqrt(populations / (PEOPLE_PER_KM2 * math.pi)))
+    radii = kms / _radius_km(populations)
     reaching = np.flatnonzero((radii <= SUBURB_REACH) & (populations > nearest.population))
     larger = [(gazetteer().town(numbers[index]), radii[index]) for index in reaching[populations[reaching].argsort()]]
     town, names = nearest, set(_town_location(nearest).names)
     for city, radius in larger:
         outdone = any(1 < other.population / city.population < PEERS and deeper < radius for other, deeper in larger)
-        inside = radius <= 1 and city.region == town.region and not outdone
-        if inside and _may_belong(town, city) and not _rivals(town, city):
+        inside = radius <= 1 and _share_a_region(town, city) and not outdone
+        if _is_all_one_city(town, city) or (inside and _may_belong(town, city) and not _rivals(town, city)):
             town = city
             names.update(city.names if city.county == nearest.county else ())  # Brooklyn, on the way to New York
     metropolis = [city for city, _ in larger if city.population >= 2 * CITY and _may_belong(town, city)][-1:]
@@ -177,11 +183,48 @@ def _spoken_location(nearest: Town, numbers: np.ndarray, kms: np.ndarray) -> Loc
     return replace(location, names=location.names.union(names, *(city.names for city in metropolis)))
 
 
+def _radius_km(population: Any) -> Any:
+    """Of one town's disc, or of an array's."""
+    return 1 + np.sqrt(population / (PEOPLE_PER_KM2 * math.pi))
+
+
+def _share_a_region(town: Town, city: Town) -> bool:
+    """GeoNames gives a city state none, and files some of a metropolis's quarters under the region around it."""
+    is_loosely_filed = not town.county and town.population < CITY / 2 and city.population >= 10 * CITY
+    return city.region in ("", town.region) or is_loosely_filed
+
+
+def _is_all_one_city(town: Town, city: Town) -> bool:
+    """Where a region or county is no more than the city that it is named after, even a large town is a district."""
+    if town.region != city.region or city.population < 2 * CITY:
+        return False
+    region = town.region or gazetteer().countries[town.country]["name"]
+    if _is_named_after(region, city) and _extent(city, None) <= SUBURB_REACH:
+        return True
+    return _is_named_after(town.county, city) and _extent(city, town.county) <= 1  # the ring around it is no part
+
+
+def _is_named_after(division: str, city: Town) -> bool:
+    words = f" {fold(division)} "
+    return any(f" {name} " in words for name in city.names)
+
+
+@functools.cache
+def _extent(city: Town, county: str | None) -> float:
+    """How far most towns of the city's region, or of a county in it, lie from the city, in radii of its disc."""
+    numbers, kms = gazetteer().around(city.lat, city.lon, 2 * TOWN_KM)
+    towns = map(gazetteer().town, numbers)
+    own = [
+        (town.region, town.country) == (city.region, city.country) and county in (None, town.county) for town in towns
+    ]
+    return float(np.quantile(kms[own], 0.8) / _radius_km(city.population)) if any(own) else math.inf
+
+
 def _may_belong(town: Town, larger: Town) -> bool:
     """A city in another region or county, like Newark beside New York, is a city of its own."""
     if f" {larger.names[0]} " in f" {town.names[0]} " and larger.region == town.region:  # South Boston, Lyon 03
         return True
-    apart = larger.region != town.region or (town.county and larger.county and town.county != larger.county)
+    apart = larger.region not in ("", town.region) or (town.county and larger.county and town.county != larger.county)
     return larger.population >= PEERS * town.population and not (apart and town.population >= CITY)
 
 
@@ -201,6 +244,8 @@ def _town_location(town: Town) -> Location:
 def _wide_location(region: str, code: str) -> Location:
     country, lat = gazetteer().countries[code], gazetteer().usual_latitude(code)
     names = frozenset({*country["names"], *country["areas"], *gazetteer().division_names(region)})
+    if code in _STATES:  # but not its continent: Réunion is French, and in Africa
+        names = names.union(gazetteer().countries[_STATES[code]]["names"])
     return Location("", region, country["name"], names, None if lat is None else _hemisphere(lat))
 
 

@@ -4,7 +4,7 @@ import functools
 import heapq
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -43,12 +43,12 @@ def opened(path: Path) -> Iterator[tuple[Any, Any]]:
             raise UnreadableError(f"damaged video ({getattr(error, 'strerror', None) or 'no frame'})") from None
 
 
-def probe(path: Path) -> tuple[tuple[int, int], float, dict[str, str]]:
+def probe(path: Path) -> tuple[tuple[int, int], float, bool, dict[str, str]]:
     with opened(path) as (clip, stream):
         frame = next(clip.decode(stream))
         metadata = {**stream.metadata, **clip.metadata}
         metadata |= _camcorder_date(path) if clip.format.name == "mpegts" else {}
-        return displayed(frame, stream), (clip.duration or 0) / av.time_base, metadata
+        return displayed(frame, stream), (clip.duration or 0) / av.time_base, _is_mirrored(frame), metadata
 
 
 def scenes(path: Path, side: int) -> dict[float, Image.Image]:
@@ -95,8 +95,19 @@ def picture(frame: Any, stream: Any, side: int) -> Image.Image:
     width, height = (
         max(2, round(length * min(1, side / max(size)) / 2) * 2) for length in size[:: 1 - quarters % 2 * 2]
     )
-    image = frame.to_image(width=width, height=height, interpolation="AREA").rotate(90 * quarters, expand=True)
+    image = frame.to_image(width=width, height=height, interpolation="AREA")
+    if _is_mirrored(frame):  # its rotation says where the rows point, which leaves the columns to be reversed
+        image = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+    image = image.rotate(90 * quarters, expand=True)
     return image.filter(_tone_map(frame.color_trc)) if frame.color_trc in (_PQ, _HLG) else image
+
+
+def _is_mirrored(frame: Any) -> bool:
+    """As a front camera's clip may be. Its display matrix then has a negative determinant."""
+    with suppress(KeyError, ValueError):  # it has no matrix, or has side data that PyAV does not know
+        matrix = np.frombuffer(frame.side_data["DISPLAYMATRIX"], np.int32).reshape(3, 3)
+        return bool(np.linalg.det(matrix[:2, :2]) < 0)
+    return False
 
 
 def _samples(path: Path, side: int) -> Iterator[tuple[float, Image.Image]]:

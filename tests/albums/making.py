@@ -29,7 +29,7 @@ def is_upright(image):
 
 
 def exif_of(taken=None, at=None, **tags):
-    exif = Image.Exif()
+    exif, gps = Image.Exif(), {GPS[name]: tags.pop(name) for name in list(tags) if name.startswith("GPS")}
     details = {Base.DateTimeOriginal: taken.replace("-", ":", 2).replace("T", " ")} if taken else {}
     for name, value in tags.items():
         (details if name.startswith(("Offset", "DateTimeDigitized", "UserComment", "ISO", "Lens")) else exif)[
@@ -43,6 +43,7 @@ def exif_of(taken=None, at=None, **tags):
             GPS.GPSLatitude: (abs(at[0]), 0.0, 0.0),
             GPS.GPSLongitudeRef: "EW"[at[1] < 0],
             GPS.GPSLongitude: (abs(at[1]), 0.0, 0.0),
+            **gps,
         }
     return exif
 
@@ -65,13 +66,15 @@ def scenic(path, taken=None, at=None, *, scene=0, width=640, **tags):
     return path
 
 
-def clip(path, scenes=(("red", 2),), *, codec="libx264", size=(64, 48), sound=False, rotation=0, **metadata):
+def clip(
+    path, scenes=(("red", 2),), *, codec="libx264", size=(64, 48), sound=False, rotation=0, mirrored=False, **metadata
+):
     """Four frames a second. Each scene is a colour with a bar on its left, for so many seconds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(path, "w", options={"movflags": "use_metadata_tags+faststart"}) as out:
         out.metadata.update({name.replace("__", "."): value for name, value in metadata.items()})
         video = out.add_stream(codec, 4, width=size[0], height=size[1])
-        video.set_display_rotation(rotation)
+        video.set_display_rotation(rotation, hflip=mirrored)
         audio = out.add_stream("aac", 44_100, layout="mono") if sound else None
         for colour, seconds in scenes:
             image = Image.new("RGB", size, colour)

@@ -1,6 +1,6 @@
 import pytest
 
-from albums.photo import Place
+from albums.photo import Limits, Place
 from albums.places.locations import is_known_place, locate, resolve_name
 from tests.albums.making import PARIS, photo, xmp_of
 
@@ -92,3 +92,47 @@ def test_positions_and_tags_in_files(folder, indexed):
     }
     assert (photos["zero"].place, photos["sea"].place, photos["chile"].place.country) == (None, None, "Chile")
     assert photos["tagged"].place == Place("Athens", "Georgia", "United States", "tags")
+
+
+@pytest.mark.parametrize(
+    ("point", "city", "district"),
+    [
+        ((47.5, 19.083), "Budapest", "pest"),
+        ((47.495, 18.996), "Budapest", "martonhegy"),
+        ((22.317, 114.183), "Hong Kong", "kowloon"),
+        ((52.445, 13.575), "Berlin", "kopenick"),
+        ((43.644, -79.567), "Toronto", "etobicoke"),
+        ((25.08, 55.14), "Dubai", "dubai marina"),
+    ],
+)
+def test_a_district_takes_its_citys_name_and_is_still_found(point, city, district):
+    assert locate(point).town == city and district in locate(point).names
+
+
+@pytest.mark.parametrize(
+    ("point", "town"),
+    [((52.4, 13.06), "Potsdam"), ((40.744, -74.032), "Hoboken"), ((47.669, 19.076), "Szentendre")],
+)
+def test_a_town_beside_a_city_keeps_its_name(point, town):
+    assert locate(point).town == town
+
+
+@pytest.mark.parametrize(
+    ("point", "state", "continent"),
+    [
+        ((60.097, 19.935), "Finland", "europe"),
+        ((78.22, 15.65), "Norway", "europe"),
+        ((-20.88, 55.45), "France", "africa"),
+        ((18.46, -66.11), "USA", "north america"),
+        ((64.18, -51.72), "Denmark", "north america"),
+    ],
+)
+def test_a_territory_is_found_by_its_state_and_on_its_own_continent(library, folder, indexed, point, state, continent):
+    photo(folder / "a.jpg", at=point)
+    assert indexed()["a.jpg"].place.country != state
+    assert len(library.select(Limits(places=(state,)))) == 1
+    assert locate(point).names & {"europe", "africa", "north america"} == {continent}
+
+
+def test_a_territorys_town_may_be_written_with_its_state():
+    assert resolve_name("Mariehamn, Finland") == resolve_name("Mariehamn")
