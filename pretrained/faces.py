@@ -33,8 +33,9 @@ class Likeness(NamedTuple):
     suggest: float
 
 
-# SFace's are stricter than OpenCV's 0.363 for one pair. dlib's were chosen on LFW's val half.
-LIKENESS = {SFACE: Likeness(0.45, 0.42, 0.3), DLIB: Likeness(0.935, 0.928, 0.91)}
+# SFace's first two are PhotoPrism's, whose notes say that 0.44 admits a quarter of the pairs of look-alike siblings.
+# dlib's were chosen on LFW's val half.
+LIKENESS = {SFACE: Likeness(0.64, 0.55, 0.3), DLIB: Likeness(0.935, 0.928, 0.91)}
 
 
 class Seen(NamedTuple):

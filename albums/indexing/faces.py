@@ -79,6 +79,11 @@ class FacesPass(Pass):
         return True
 
     def finish(self, library: Library) -> None:
+        limits = library.store.value("SELECT face_limits FROM state")
+        is_in_use = library.store.value("SELECT 1 FROM passed WHERE pass = 'faces' AND version = ?", self.version)
+        if is_in_use and limits != json.dumps(self._model.likeness):
+            with library.store.writing() as db:
+                self._take_new_limits(db)
         if library.store.value("SELECT 1 FROM faces WHERE cluster IS NULL"):
             with library.store.writing() as db:
                 regroup_faces(db)
@@ -95,5 +100,11 @@ class FacesPass(Pass):
             f"DELETE FROM faces WHERE photo IN ({older}) RETURNING photo, name", (self.version,)
         ).fetchall()
         db.execute("DELETE FROM passed WHERE pass = 'faces' AND version != ?", (self.version,))
-        db.execute("UPDATE state SET face_limits = ?", (json.dumps(self._model.likeness),))
+        self._take_new_limits(db)
         merge_people(db, {photo for photo, name in gone if name})
+
+    def _take_new_limits(self, db: sqlite3.Connection) -> None:
+        """Groups are made again, except those that have been named or hidden as they are."""
+        limits = json.dumps(self._model.likeness)
+        if db.execute("UPDATE state SET face_limits = ?1 WHERE face_limits IS NOT ?1", (limits,)).rowcount:
+            db.execute("UPDATE faces SET cluster = NULL WHERE name IS NULL AND NOT is_hidden")

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 from albums import face_editing
 from albums.library import Library
 from albums.people.grouping import Crowd, grouped
-from pretrained.faces import Likeness
-from tests.albums.making import by_name, names, traces, unit, xmp_of
+from pretrained.faces import LIKENESS, SFACE, Likeness
+from tests.albums.making import by_name, exif_of, names, traces, unit, xmp_of
 from tests.painted_faces import StripeFaces, index_faces, portrait
 
 FAMILY = {"1.jpg": "rg", "2.jpg": "r", "3.jpg": "-gr", "4.jpg": "b", "5.jpg": "o", "6.jpg": "o"}
@@ -187,3 +188,42 @@ def test_unclear_faces_join_a_group_but_bridge_none():
 
 def test_two_faces_in_one_photo_are_two_people():
     assert groups_of([0, 1, 5], [1, 1, 1], frames=["a", "b", "a"]) == [0, 0, 2]
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".heic", ".avif"])
+@pytest.mark.parametrize(
+    ("orientation", "stored", "x", "y"),
+    [
+        (3, Image.Transpose.ROTATE_180, 0.17, 0.4),
+        (6, Image.Transpose.ROTATE_90, 0.6, 0.17),
+        (8, Image.Transpose.ROTATE_270, 0.4, 0.83),
+    ],
+)
+def test_a_turned_photos_region_lands_on_its_face(library, folder, tmp_path, suffix, orientation, stored, x, y):
+    portrait(upright := tmp_path / "upright.png", "rgb")
+    path = folder / f"a{suffix}"
+    Image.open(upright).transpose(stored).save(path, exif=exif_of(Orientation=orientation).tobytes())
+    path.with_suffix(".xmp").write_bytes(xmp_of(REGION.replace('"0.5"', f'"{x}"').replace('a:y="0.6"', f'a:y="{y}"')))
+    index_faces(library, folder)
+    assert [face(library, path.name, at).name for at in range(3)] == [None, None, "Tom"]
+
+
+def test_stricter_limits_part_the_groups_that_nobody_has_named(library, folder):
+    for name, people in {"1.jpg": "rg", "2.jpg": "rg", "3.jpg": "o", "4.jpg": "o"}.items():
+        portrait(folder / name, people)
+    lenient = StripeFaces()
+    lenient.likeness = Likeness(0.85, 0.8, 0.7)
+    index_faces(library, folder, lenient)
+    face_editing.name_person(library, face(library, "1.jpg", 1).person, "Anna")
+    assert face(library, "1.jpg").person == face(library, "3.jpg").person
+    index_faces(library, folder)
+    assert face(library, "2.jpg").person == face(library, "1.jpg").person != face(library, "3.jpg").person
+    assert showing(library, "Anna") == ["1.jpg", "2.jpg"]
+
+
+def test_sface_keeps_look_alike_siblings_apart():
+    """Each one's faces have a cosine of 0.7 with each other, and of 0.5 with the other's."""
+    own = np.repeat(np.eye(2), 4, axis=0)
+    vectors = np.hstack([np.full((8, 1), 0.5**0.5), own * 0.2**0.5, np.eye(8) * 0.3**0.5]).astype(np.float32)
+    crowd = Crowd(vectors, np.ones(8, bool), range(8), [1] * 8)
+    assert grouped(crowd, np.full(8, -1), LIKENESS[SFACE]).tolist() == [0] * 4 + [4] * 4
