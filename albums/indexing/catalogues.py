@@ -1,12 +1,16 @@
 """Some folders come with a catalogue, and only that can tell which of their photos the owner has hidden."""
 
 import hashlib
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from albums.files.disk import CATALOGUED
+from albums.files.disk import CATALOGUED, reading
 from albums.files.metadata import Reading
+from albums.store.apple_catalogue import CatalogueError
+
+MAX_BYTES = 64 * 2**20
 
 
 class Entry(Protocol):
@@ -28,3 +32,20 @@ class Catalogue:
 
 def signature_of_entry(entry: Entry | str) -> str:
     return CATALOGUED + hashlib.sha256(ascii(entry).encode()).hexdigest()[:16]
+
+
+def content_of(file: Path) -> bytes:
+    """Of a catalogue that is one file."""
+    try:
+        with reading(file) as opened:
+            content = opened.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise CatalogueError(f"{file.name} could not be read ({error.strerror or error})") from error
+    if len(content) > MAX_BYTES:
+        raise CatalogueError(f"{file.name} is larger than the limit of {MAX_BYTES // 2**20} MB")
+    return content
+
+
+def key_of(name: str) -> str:
+    """A catalogue may spell a file's name otherwise than the disk does."""
+    return unicodedata.normalize("NFC", name).lower()

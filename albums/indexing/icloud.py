@@ -6,7 +6,6 @@ One part has a CSV file for each album. Those list only names, which a camera gi
 import csv
 import io
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -16,15 +15,13 @@ from pathlib import Path
 
 from albums.files import dates
 from albums.files.captions import distinct
-from albums.files.disk import reading
 from albums.files.metadata import Reading, read_photo
 from albums.files.named_dates import MONTHS
 from albums.files.tags import Tags
 from albums.files.versions import unedited
-from albums.indexing.catalogues import Catalogue
+from albums.indexing.catalogues import Catalogue, content_of, key_of
 from albums.store.apple_catalogue import CatalogueError
 
-MAX_BYTES = 64 * 2**20
 NEAR = timedelta(days=30)  # a namesake is an album's if it alone was taken so near the album's other photos
 _DETAILS = re.compile(r"photo details.*\.csv", re.IGNORECASE)
 _PART = re.compile(r"(icloud\D+)\d+(\D+\d+)", re.IGNORECASE)  # "iCloud Photos Part 1 of 6", "iCloud-bilder Del 1 av 6"
@@ -91,7 +88,7 @@ class Exports:
         hidden = export.hidden | {name for name, row in rows.items() if row.is_hidden}
         hidden_shots = set(map(_shot, hidden))
         for name in (name for name in names if not name.lower().endswith(".csv")):
-            key, path = _key(name), str(folder / name)
+            key, path = key_of(name), str(folder / name)
             # A Live Photo's clip, an edit or a numbered namesake may have no row of its own.
             if key in hidden or (key not in rows and _shot(key) in hidden_shots):
                 catalogue.hidden.add(path)
@@ -177,24 +174,20 @@ def _rows_in(folder: Path) -> dict[str, Row]:
             if not {"yes", "no"}.issuperset(flags) or "imgname" not in fields:
                 raise CatalogueError(f"line {number} of {file.name} does not say yes or no where it should")
             row = Row(time_of(fields.get("originalcreationdate", "")), *(flag == "yes" for flag in flags))
-            if (name := _key(fields["imgname"])) not in rows or row.is_hidden:
+            if (name := key_of(fields["imgname"])) not in rows or row.is_hidden:
                 rows[name] = row
     return rows
 
 
 def _names_in(album: Path) -> list[str]:
-    return [_key(line[0]) for _, line in _lines(album, _text_of(album))[1:]]
+    return [key_of(line[0]) for _, line in _lines(album, _text_of(album))[1:]]
 
 
 def _text_of(file: Path) -> str:
     try:
-        with reading(file) as opened:
-            content = opened.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise ValueError(f"it is larger than the limit of {MAX_BYTES // 2**20} MB")
-        return "\n".join(content.decode("utf-8-sig").splitlines())
-    except (OSError, ValueError) as error:
-        raise CatalogueError(f"{file.name} could not be read ({getattr(error, 'strerror', None) or error})") from error
+        return "\n".join(content_of(file).decode("utf-8-sig").splitlines())
+    except ValueError as error:
+        raise CatalogueError(f"{file.name} could not be read ({error})") from error
 
 
 def _lines(file: Path, text: str, separator: str = ",") -> list[tuple[int, list[str]]]:
@@ -219,10 +212,6 @@ def time_of(text: str) -> str | None:
         hour = hour % 12 + (12 if match[6].upper() == "PM" else 0)
     taken = dates.iso(*day, hour, int(match[5]), 0)
     return taken and f"{taken}Z"
-
-
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).lower()
 
 
 def _shot(key: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from albums.files import sidecars
 from albums.files.disk import ONLINE, signature_of, true_path
-from albums.indexing import apple_photos, icloud
+from albums.indexing import apple_photos, icloud, picasa
 from albums.indexing.catalogues import Catalogue, Entry, signature_of_entry
 from albums.indexing.takeout import Listing, TakeoutParts
 from albums.store.apple_catalogue import CatalogueError
@@ -94,12 +94,18 @@ class _Walk:
     def _list(self, folder: str) -> list[str]:
         """Notes its files, and returns its folders."""
         with os.scandir(folder) as listing:
-            inner, files, beside = self._sorted_out(listing)
+            entries = list(listing)
+        inner, files, beside = self._sorted_out(entries)
+        names = [entry.name for entry in files]
+        lists = [entry.name for entry in entries if entry.name.lower() in picasa.NAMES]
         try:
-            catalogue = self._exports.catalogue_of(Path(folder), [entry.name for entry in files])
+            export = self._exports.catalogue_of(Path(folder), names)
+            catalogue = export or picasa.catalogue_of(Path(folder), lists, names)
         except CatalogueError as error:
             self._close(folder, error)
             return inner
+        if export:
+            self._found.catalogued.append(folder)
         if catalogue:
             files = [entry for entry in files if entry.path in catalogue.entries]
             self._take(catalogue, folder, folder)
@@ -116,7 +122,7 @@ class _Walk:
         self._add_sidecars(lacking, self._takeout.strays(Path(folder)))
         return inner
 
-    def _sorted_out(self, listing: "os._ScandirIterator[str]") -> tuple[list[str], list["os.DirEntry[str]"], Listing]:
+    def _sorted_out(self, listing: list["os.DirEntry[str]"]) -> tuple[list[str], list["os.DirEntry[str]"], Listing]:
         """Its folders, its files, and their sidecars by name."""
         inner, files, beside = [], [], {}
         for entry in listing:
@@ -153,6 +159,7 @@ class _Walk:
         except CatalogueError as error:
             self._close(place, error)
         else:
+            self._found.catalogued.append(place)
             self._take(self._bundles[bundle], os.path.realpath(place), place)
         return True
 
@@ -167,7 +174,6 @@ class _Walk:
             return {path: at for path, at in reached.items() if not path.startswith(self._barred)}
 
         found = self._found
-        found.catalogued.append(place)
         found.hidden.update(as_reached(catalogue.hidden).values())
         found.hidden_ids |= catalogue.hidden_ids
         found.signatures.update(dict.fromkeys(as_reached(catalogue.online).values(), ONLINE))
